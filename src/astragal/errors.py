@@ -6,6 +6,14 @@ from collections.abc import Iterable
 class Refusal(ValueError):
     """Bad input, or something that the rules do not allow. Nothing was changed."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # So that it can come back from another process, whatever its __init__ takes.
+        return _rebuilt, (type(self), *self.args), self.__dict__
+
+
+def _rebuilt(kind: type[Refusal], *arguments: object) -> Refusal:
+    return kind.__new__(kind, *arguments)
+
 
 class NotFound(Refusal):
     """No such game, action, record or question, as far as the asker may know."""

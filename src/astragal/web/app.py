@@ -15,6 +15,7 @@ from starlette.responses import Response
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
+from astragal.analysis.workers import Workers
 from astragal.rules.game import installed_games
 from astragal.table import Table
 from astragal.web import api, belongings, community, entrance, inviting, live, seat
@@ -46,6 +47,7 @@ def create_app(table: Table, doors: Doors | None = None) -> Starlette:
         lifespan=_keeping_time,
     )
     app.state.table, app.state.doors, app.state.hub = table, doors or Doors(), live.Hub()
+    app.state.workers = Workers()
     table.listeners.append(app.state.hub.changed)
     return app
 
@@ -66,6 +68,7 @@ async def _keeping_time(app: Starlette) -> AsyncIterator[None]:
     yield
     watching.cancel()
     app.state.doors.close_tunnel()
+    app.state.workers.shutdown(cancel_futures=True)
 
 
 def _no_such_page(request: Request, _: Exception) -> Response:
