@@ -18,7 +18,7 @@ from astragal.rules.clock import (
     until_midnight,
 )
 from astragal.rules.conditions import Condition, end_effects, end_of, use_effect
-from astragal.rules.context import Context, Reader, question, step
+from astragal.rules.context import Asking, Context, Reader, question, step
 from astragal.rules.creation import Creation, unnamed
 from astragal.rules.edge import EDGES, Edge, EdgeInput
 from astragal.rules.events import Modifier, signed, total_of
@@ -60,6 +60,7 @@ from astragal.rules.records import (
 from astragal.rules.review import objection
 from astragal.rules.rounds import Round, Turn, first_round, mark_turn, next_round, this_round
 from astragal.rules.tables import RollTable, load
+from astragal.rules.tactics import Combat, Moves, Tactics, then
 from astragal.rules.time import Unit, let_time_pass, pass_time, seconds_in
 
 __all__ = [
@@ -78,11 +79,13 @@ __all__ = [
     "Ability",
     "Action",
     "Affected",
+    "Asking",
     "Audience",
     "Character",
     "Chart",
     "Choice",
     "Choices",
+    "Combat",
     "Condition",
     "Context",
     "Creation",
@@ -97,6 +100,7 @@ __all__ = [
     "Item",
     "Modifier",
     "Moment",
+    "Moves",
     "Number",
     "Offer",
     "OneOf",
@@ -114,6 +118,7 @@ __all__ = [
     "Settings",
     "SomeOf",
     "Stock",
+    "Tactics",
     "Tally",
     "Target",
     "Targets",
@@ -153,6 +158,7 @@ __all__ = [
     "span",
     "step",
     "take_item",
+    "then",
     "this_round",
     "time_now",
     "total_of",

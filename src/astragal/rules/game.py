@@ -21,6 +21,7 @@ from astragal.rules.props import PROPS, Boundaries
 from astragal.rules.records import Character, Record, Rulings, Scene, Settings
 from astragal.rules.rounds import Round
 from astragal.rules.stored import Codec
+from astragal.rules.tactics import Tactics
 
 Chart = Sequence[Sequence[object]]
 """A table for people to read. Its first row is the headings."""
@@ -83,6 +84,7 @@ class Game:
     rolls: tuple[Action, ...] = ()
     abilities: tuple[Ability, ...] = ()
     creation: Creation | None = None
+    tactics: type[Tactics] | None = None
     starting: tuple[Record, ...] = ()
     entering: Callable[[Context, Any], object] = lambda *_: None
     closing: Callable[[Context], object] = lambda _: None

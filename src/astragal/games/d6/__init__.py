@@ -20,6 +20,7 @@ from astragal.games.d6.creation import CREATION
 from astragal.games.d6.harm import Capture
 from astragal.games.d6.sheet import D6Rulings, Member
 from astragal.games.d6.standing import Standing, enter
+from astragal.games.d6.tactics import D6Tactics
 from astragal.rules import Game, Settings, actions_in
 
 GAME = Game(
@@ -37,6 +38,7 @@ GAME = Game(
     ),
     rolls=(plain_check, plain_contest),
     creation=CREATION,
+    tactics=D6Tactics,
     starting=(Settings(by_post=True, answer_hours=48), SAMPLES),
     entering=enter,
     closing=points.close,

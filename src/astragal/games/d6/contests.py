@@ -63,7 +63,7 @@ def oppose(ctx: Context, me: Member, defender: Member, kind: Kind) -> bool | Non
         return None
     attack = throw_with_help(ctx, me, pool, stat, use)
     defense = resist(ctx, defender, me.name, attack, (their_stat, names[their_stat]), their_use)
-    won = against(ctx, pool, attack, defender, defense) is not None
+    won = against(ctx, pool, attack, defender.name, defense) is not None
     ctx.settle((ATTACKER if won else DEFENDER).key)
     return won
 
@@ -128,7 +128,7 @@ def detect_lie(
     lied = was_it_a_lie(ctx, speaker, statement)
     attack = throw_with_help(ctx, me, pool, "intelligence", "read")
     defense = pool_of(ctx, speaker, "charisma", "front")
-    won = against(ctx, pool, attack, speaker, defense) is not None
+    won = against(ctx, pool, attack, speaker.name, defense) is not None
     ctx.settle((ATTACKER if won else DEFENDER).key)
     if won:
         verdict = "It was a lie" if lied else "It was true"

@@ -3,7 +3,7 @@
 from astragal.games.d6.pools import Pool, pool_of, throw
 from astragal.games.d6.sheet import Member
 from astragal.games.d6.standing import standing
-from astragal.rules import Context, Modifier, OneOf, Option, Outcome, question
+from astragal.rules import Context, OneOf, Option, Outcome, question
 
 DEFENDER = Outcome("defender", "The defender wins", 0, "bad")
 ATTACKER = Outcome("attacker", "The attacker wins", 1, "good")
@@ -33,39 +33,35 @@ def defend(ctx: Context, who: Member, attacker: str, stat: str) -> OneOf[bool]:
     return OneOf(who, f"Resist {attacker}?", options, "roll", rule="D6-03", wants="failure")
 
 
+def can_resist(ctx: Context, who: Member, attack: int) -> bool:
+    if attack and not standing(ctx, who).down:
+        return True
+    ctx.tell(f"{who.name} {'is down' if attack else 'has nothing to resist'}.", rule="D6-03")
+    return False
+
+
 def resist(
-    ctx: Context,
-    who: Member,
-    attacker: str,
-    attack: int,
-    stat: tuple[str, str],
-    kind: str,
-    *extra: Modifier,
-    hurts: bool = False,
+    ctx: Context, who: Member, attacker: str, attack: int, stat: tuple[str, str], kind: str
 ) -> Pool | None:
     """Gives the pool that they defend with, if any. `stat` is its key and its name.
 
     No one waits for a defense that could change nothing. An NPC's pool is secret, so it is
     never judged too small.
     """
-    if not attack or standing(ctx, who).down:
-        why = "is down" if attack else "has nothing to resist"
-        ctx.tell(f"{who.name} {why}.", rule="D6-03")
+    if not can_resist(ctx, who, attack):
         return None
-    if not (hurts or who.foe) and pool_of(ctx, who, stat[0], kind, *extra).dice < attack:
+    if not who.foe and pool_of(ctx, who, stat[0], kind).dice < attack:
         ctx.tell(f"{who.name} has too few dice to match that.", rule="D6-03")
         return None
     if not defend(ctx, who, attacker, stat[1]):
         return None
-    return pool_of(ctx, who, stat[0], kind, *extra)
+    return pool_of(ctx, who, stat[0], kind)
 
 
 def against(
-    ctx: Context, pool: Pool, attack: int, defender: Member, defense: Pool | None
+    ctx: Context, pool: Pool, attack: int, defender: str, defense: Pool | None
 ) -> int | None:
     """Rolls the defense. Gives the attacker's margin if they win."""
     rolled = throw(ctx, defense) if defense else 0
     wins_ties = pool.wins_ties and not (defense and defense.wins_ties)
-    return (
-        attack - rolled if decide(ctx, attack, rolled, pool.who, defender.name, wins_ties) else None
-    )
+    return attack - rolled if decide(ctx, attack, rolled, pool.who, defender, wins_ties) else None

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from astragal.games.d6.harm import hurt
-from astragal.games.d6.opposing import against, resist
+from astragal.games.d6.opposing import against, can_resist, defend
 from astragal.games.d6.pools import Pool, pool_of, throw_with_help
 from astragal.games.d6.sheet import D6Rulings, Member
 from astragal.games.d6.standing import COVERS, STANCES, enter, standing
@@ -49,27 +49,39 @@ def attack_pool(ctx: Context, me: Member, weapon: Weapon, all_out: bool = False)
     return pool_of(ctx, me, weapon.stat, weapon.kind, *extra)
 
 
-def _defense(ctx: Context, me: Member, target: Member, weapon: Weapon, attack: int) -> Pool | None:
-    """D6-10, D6-11, D6-18, D6-R3."""
+def guard(ctx: Context, target: Member, weapon: Weapon) -> Pool:
+    """D6-11, D6-18, D6-R3: a parry, or their cover."""
     theirs = enter(ctx, target)
-    if theirs.stance == "attack":
-        ctx.tell(f"{target.name} is attacking all-out: no defense, and no cover.", rule="D6-10")
-        return None
     bonus = 3 if weapon.kind == "melee" else 2
     extra = [Modifier(STANCES["defense"], bonus)] if theirs.stance == "defense" else []
     if weapon.kind == "melee":
-        stat = ("strength", "Strength")
-        return resist(ctx, target, me.name, attack, stat, "parry", *extra, hurts=True)
+        return pool_of(ctx, target, "strength", "parry", *extra)
     dice = 0 if theirs.cover == "open" else getattr(ctx.rulings(D6Rulings), theirs.cover)
     pool = pool_of(ctx, target, "", "cover", Modifier(COVERS[theirs.cover], dice), *extra)
-    return pool._replace(who=f"{target.name}’s cover") if attack and pool.dice else None
+    return pool._replace(who=f"{target.name}’s cover")
+
+
+def _defense(ctx: Context, me: Member, target: Member, weapon: Weapon, attack: int) -> Pool | None:
+    """D6-10. Even a parry that cannot win lessens the damage, so it is always offered."""
+    if enter(ctx, target).stance == "attack":
+        ctx.tell(f"{target.name} is attacking all-out: no defense, and no cover.", rule="D6-10")
+        return None
+    if weapon.kind == "melee":
+        parries = can_resist(ctx, target, attack) and defend(ctx, target, me.name, "Strength")
+        return guard(ctx, target, weapon) if parries else None
+    cover = guard(ctx, target, weapon)
+    return cover if attack and cover.dice else None
+
+
+def damage_from(margin: int | None, weapon: Weapon) -> int | None:
+    """D6-R2. A miss has no margin, and does none."""
+    return None if margin is None else margin + weapon.damage
 
 
 def strike(ctx: Context, me: Member, target: Member, weapon: Weapon, pool: Pool) -> int | None:
-    """Gives the damage, if it hits (D6-R2)."""
     attack = throw_with_help(ctx, me, pool, weapon.stat, weapon.kind)
-    margin = against(ctx, pool, attack, target, _defense(ctx, me, target, weapon, attack))
-    return None if margin is None else margin + weapon.damage
+    defense = _defense(ctx, me, target, weapon, attack)
+    return damage_from(against(ctx, pool, attack, target.name, defense), weapon)
 
 
 def land(ctx: Context, me: Member, target: Member, damage: int | None) -> None:

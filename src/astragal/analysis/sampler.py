@@ -1,0 +1,241 @@
+"""The driver for simulation: seeded dice, answers from tactics, and no story.
+
+A step is remembered as a tree of the records that it read and the dice that it drew, with its
+result and its changes at each leaf. Walking the tree draws just what running the step would, so
+what is remembered never alters what a seed gives.
+"""
+
+from bisect import bisect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from itertools import accumulate, count
+from random import Random
+from typing import Any, TypeVar
+
+from astragal.dice import notation as dice_notation
+from astragal.dice.pools import Die, Tally, tallies
+from astragal.dice.weights import Dist
+from astragal.errors import Gone
+from astragal.rules.actions import Action
+from astragal.rules.audience import EVERYONE, Audience
+from astragal.rules.context import Asking, Context, Records
+from astragal.rules.events import OutcomeKey
+from astragal.rules.game import Game
+from astragal.rules.inputs import Value
+from astragal.rules.records import Record
+from astragal.rules.tactics import Tactics
+
+T = TypeVar("T")
+R = TypeVar("R", bound=Record)
+Draw = Callable[[], Any]
+State = dict[str, Any]
+"""Each record by its id, None for one that has gone, and under `ROSTER` which there are."""
+
+ROSTER = "\0"
+MOST_LEAVES = 100_000
+TRIAL = 3_000
+"""A step that has had so many more misses than hits is no longer remembered."""
+_UNTOLD = nullcontext()
+
+
+def state_of(records: Mapping[str, Record]) -> State:
+    return {**records, ROSTER: frozenset((id, type(record)) for id, record in records.items())}
+
+
+def records_in(state: State) -> dict[str, Record]:
+    return {id: record for id, record in state.items() if isinstance(record, Record)}
+
+
+class Sampler(Context):
+    def __init__(self, game: Game, scene: str, tactics: Tactics) -> None:
+        self.game, self.scene, self._tactics = game, scene, tactics
+        self.state: State = {}
+        self.random = Random()
+        self._log: list[tuple[str | Draw, Any]] = []
+        self._depth = self._leaves = 0
+        self._redraw: list[Any] = []
+        self._draws: dict[Any, Draw] = {}
+        self._trees: dict[Callable[..., Any], dict[tuple[Any, ...], Any] | None] = {}
+        self._credit: dict[Callable[..., Any], int] = {}
+        self._same: dict[Any, Any] = {}
+        self._ids: dict[tuple[Any, type[Record]], list[str]] = {}
+
+    def run_step(self, rule: Callable[..., T], args: tuple[Any, ...]) -> T:
+        try:
+            trees = self._trees[rule]
+        except KeyError:
+            trees = self._trees[rule] = {}
+            self._credit[rule] = TRIAL
+        if trees is None:
+            return rule(self, *args)
+        state, log = self.state, self._log
+        mark = len(log)
+        node = trees.get(args)
+        while node is not None:
+            what, after = node
+            if what is None:
+                result, changes = after
+                if changes:
+                    state.update(changes)
+                if not self._depth:
+                    log.clear()
+                self._credit[rule] += 1
+                return result  # type: ignore[no-any-return]
+            if type(what) is str:
+                value = state.get(what)
+            else:
+                value = self._redraw.pop() if self._redraw else what()
+            log.append((what, value))
+            node = after.get(value)
+        if len(log) > mark:
+            self._redraw += [value for what, value in log[mark:][::-1] if type(what) is not str]
+            del log[mark:]
+        self._depth += 1
+        try:
+            result = rule(self, *args)
+            self._remember(rule, trees, args, log[mark:], result)
+            return result
+        finally:
+            self._depth -= 1
+            if not self._depth:
+                log.clear()
+
+    def _remember(
+        self,
+        rule: Callable[..., Any],
+        branches: dict[Any, Any],
+        key: Any,
+        path: list[tuple[str | Draw, Any]],
+        result: Any,
+    ) -> None:
+        state, seen, changes = self.state, set(), {}
+        for what, value in path:
+            if type(what) is str:
+                if what in seen:
+                    continue
+                seen.add(what)
+                if (now := state.get(what)) is not value:
+                    changes[what] = now
+            if (node := branches.get(key)) is None:
+                node = branches[key] = what, {}
+            branches, key = node[1], value
+        branches[key] = None, (result, changes)
+        self._leaves += 1
+        self._credit[rule] -= 1
+        if self._credit[rule] < 0:
+            self._trees[rule] = None
+        if self._leaves > MOST_LEAVES:
+            self._leaves, self._trees, self._same = 0, {}, {}
+
+    # Reading
+
+    def _read(self, id: str) -> Any:
+        value = self.state.get(id)
+        if self._depth:
+            self._log.append((id, value))
+        return value
+
+    def find(self, kind: type[R], id: str) -> R | None:
+        record = self.state.get(id)
+        if self._depth:
+            self._log.append((id, record))
+        return record if isinstance(record, kind) else None
+
+    def read(self, kind: type[R], id: str) -> R:
+        record = self.state.get(id)
+        if self._depth:
+            self._log.append((id, record))
+        if not isinstance(record, kind):
+            raise Gone
+        return record
+
+    def all(self, kind: type[R]) -> tuple[R, ...]:
+        key = self._read(ROSTER), kind
+        if (ids := self._ids.get(key)) is None:
+            found = Records(self.game, records_in(self.state), self.scene).all(kind)
+            ids = self._ids[key] = [record.id for record in found]
+        records = tuple(map(self.state.__getitem__, ids))
+        if self._depth:
+            self._log += zip(ids, records, strict=True)
+        return records
+
+    # Dice
+
+    def _draw(self, draw: Draw) -> Any:
+        value = self._redraw.pop() if self._redraw else draw()
+        if self._depth:
+            self._log.append((draw, value))
+        return value
+
+    def drawing(self, dist: Dist[T]) -> Callable[[], T]:
+        values, random = list(dist.weights), self.random.random
+        cuts = [weight / dist.total for weight in accumulate(dist.weights.values())]
+        return lambda: values[bisect(cuts, random())]
+
+    def throwing(self, die: Die, count: int) -> Callable[[], tuple[int, ...]]:
+        first, sides, random, dice = die.first, die.sides, self.random.random, range(count)
+        if count == 1:
+            return lambda: (first + int(random() * sides),)
+        return lambda: tuple(sorted([first + int(random() * sides) for _ in dice]))
+
+    def roll(self, die: Die, count: int = 1, audience: Audience = EVERYONE) -> tuple[int, ...]:
+        if (draw := self._draws.get((count, die))) is None:
+            draw = self._draws[count, die] = self.throwing(die, count)
+        return self._draw(draw)  # type: ignore[no-any-return]
+
+    def tally(self, die: Die, count: int, audience: Audience = EVERYONE) -> Tally:
+        if count <= 0:
+            return die.none
+        if (draw := self._draws.get((die, count))) is None:
+            draw = self._draws[die, count] = self.drawing(tallies(die, count))
+        return self._draw(draw)  # type: ignore[no-any-return]
+
+    def total(self, notation: str, audience: Audience = EVERYONE) -> int:
+        if (draw := self._draws.get(notation)) is None:
+            draw = self._draws[notation] = self.drawing(dice_notation.distribution(notation))
+        return self._draw(draw)  # type: ignore[no-any-return]
+
+    def again(self, cut_off: int) -> Iterator[int]:
+        return count()
+
+    def ask_all(self, askings: Sequence[Asking[T]]) -> tuple[T, ...]:
+        return tuple([self._tactics.answer(self, asking) for asking in askings])
+
+    # Changes. Equal records are one object, so that looking them up compares nothing.
+
+    def change(self, record: R, how: Callable[[R], R]) -> R:
+        after = how(self.read(type(record), record.id))
+        after = self.state[record.id] = self._same.setdefault(after, after)
+        return after
+
+    def create(self, record: R) -> R:
+        id = record.id or "new"
+        while self._read(id) is not None:
+            id += "+"
+        record = self.state[id] = record.having(id=id)
+        self.state[ROSTER] = self._read(ROSTER) | {(id, type(record))}
+        return record
+
+    def remove(self, record: Record) -> None:
+        self.state[self.now(record).id] = None
+        self.state[ROSTER] = self._read(ROSTER) - {(record.id, type(record))}
+
+    def start(self, action: Action, actor: Record | None = None, **inputs: Value) -> None:
+        action.run(self, actor.id if actor else "", inputs)
+
+    # Telling
+
+    def because(self, cause: str) -> Any:
+        return _UNTOLD
+
+    def declare(self, title: str, summary: str = "", **_: Any) -> None:
+        pass
+
+    def tell(self, text: str = "", **_: Any) -> None:
+        pass
+
+    def settle(self, outcome: OutcomeKey, audience: Audience = EVERYONE) -> None:
+        pass
+
+    def flag(self, name: str) -> None:
+        pass
