@@ -16,20 +16,23 @@ KERNEL = {"msgspec", "astragal.rules", "astragal.games"}
 @pytest.mark.parametrize(
     ("arguments", "absent"),
     [
-        (["roll", "d6"], SERVER | KERNEL),
+        (["roll", "d6"], SERVER | KERNEL | {"rich", "click"}),
+        (["roll", "d6", "--seed", "1"], SERVER | KERNEL | {"rich"}),
         (["roll", "d20", "attack", "--json"], SERVER | KERNEL | {"rich"}),
-        (["odds", "2d6"], SERVER | KERNEL),
-        (["odds", "2d6", "--json"], SERVER | KERNEL | {"rich"}),
+        (["odds", "2d6"], SERVER | KERNEL | {"rich", "click"}),
+        (["odds", "2d6", "--json"], SERVER | KERNEL | {"rich", "click"}),
         (["roll", "moons", "move"], SERVER | {"astragal.games.w5"}),
         (["odds", "d6", "check", "pool=3", "--json"], SERVER | {"rich"}),
         (["play", EXAMPLE, "--json"], {"rich", "astragal.web"}),
     ],
 )
-def test_a_command_loads_only_what_it_needs(arguments, absent):
+def test_a_command_loads_only_what_it_needs(arguments, absent, monkeypatch):
+    for name in ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE"):
+        monkeypatch.delenv(name, raising=False)
     code = "import sys, astragal.cli as c; assert not c.main(); print(*sys.modules)"
     out = subprocess.check_output([sys.executable, "-c", code, *arguments], text=True)
     loaded = set(out.splitlines()[-1].split())
-    assert "click" in loaded
+    assert "astragal.cli" in loaded
     assert loaded & absent == set()
 
 

@@ -1,18 +1,16 @@
 """The command line. Each command imports what it needs when it runs, so that a roll is quick."""
 
 import sys
-from collections.abc import Sequence
-
-import click
+from collections.abc import Callable, Sequence
 
 from astragal.cli import streams
-from astragal.cli.commands import astragal
-from astragal.cli.usage import sentence_for
+from astragal.cli.roll_and_odds import run_odds, run_roll
 from astragal.errors import Refusal
 
 REFUSED = 2
 # What a shell reports for SIGINT and SIGPIPE.
 INTERRUPTED, PIPE_CLOSED = 130, 141
+_QUICK: dict[str, Callable[[list[str], bool], None]] = {"roll": run_roll, "odds": run_odds}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,11 +29,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(arguments: list[str]) -> int:
     try:
-        with astragal.make_context("astragal", arguments or ["--help"]) as context:
-            astragal.invoke(context)
-    except click.exceptions.Exit as stop:
-        return stop.exit_code
-    except (Refusal, click.UsageError) as error:
-        streams.complain(str(error) if isinstance(error, Refusal) else sentence_for(error))
+        return 0 if _ran_quickly(arguments) else _run_with_click(arguments)
+    except Refusal as refusal:
+        streams.complain(str(refusal))
         return REFUSED
-    return 0
+
+
+def _ran_quickly(arguments: list[str]) -> bool:
+    """Run a roll or odds that has no flag but --json. Loading click would double its time."""
+    run = _QUICK.get(arguments[0]) if arguments else None
+    words = [word for word in arguments[1:] if word != "--json"]
+    if run is None or any(word.startswith("-") for word in words):
+        return False
+    run(words, "--json" in arguments)
+    return True
+
+
+def _run_with_click(arguments: list[str]) -> int:
+    from astragal.cli.commands import astragal
+    from astragal.cli.usage import invoke
+
+    return invoke(astragal, arguments)

@@ -1,14 +1,19 @@
 """The commands and their flags."""
 
-import sys
-
 import click
 
 from astragal import api
+from astragal.cli.roll_and_odds import run_odds, run_roll
 from astragal.cli.streams import complain, flush, print_json
-from astragal.cli.subjects import read_subject, refuse_spaced_faces
-from astragal.cli.usage import Commands, at_most, not_blank, value_option, whole_number
-from astragal.dice.sources import read_faces
+from astragal.cli.subjects import refuse_spaced_faces
+from astragal.cli.usage import (
+    Commands,
+    at_most,
+    not_blank,
+    refuse_stray_options,
+    value_option,
+    whole_number,
+)
 from astragal.errors import Refusal
 
 # Without -h, which click would find inside -2d20kh1.
@@ -94,17 +99,8 @@ def roll(
     astragal roll w5 test pool=7 rage=2 difficulty=4
     """
     refuse_spaced_faces(words, dice)
-    what = read_subject(words, context)
-    result = api.roll_subject(what, None if dice is None else read_faces(dice), seed)
-    _print_any_size_of_number()
-    if as_json:
-        from astragal.cli.as_json import roll_json
-
-        print_json(roll_json(result))
-    else:
-        from astragal.cli.show_rolls import show_roll
-
-        show_roll(what, result)
+    refuse_stray_options(words, context)
+    run_roll(words, as_json, dice, seed)
 
 
 @astragal.command(context_settings=_NOTATION)
@@ -124,18 +120,8 @@ def odds(context: click.Context, words: tuple[str, ...], depth: int | None, as_j
     astragal odds 2d20kh1
     astragal odds d6 check pool=3
     """
-    what = read_subject(words, context)
-    chances = api.odds_of_subject(what, depth)
-    _print_any_size_of_number()
-    if as_json:
-        print_json({"odds": {str(key): str(chance) for key, chance in chances.items()}})
-    else:
-        from astragal.cli.show_odds import show_outcomes, show_totals
-
-        if isinstance(what, str):
-            show_totals(what, chances)
-        else:
-            show_outcomes(what, chances)
+    refuse_stray_options(words, context)
+    run_odds(words, as_json, depth)
 
 
 @astragal.command()
@@ -164,8 +150,3 @@ def play(context: click.Context, words: tuple[str, ...], seat: str | None, as_js
     for failure in played.failures:
         complain(str(failure))
     context.exit(1 if played.failures else 0)
-
-
-def _print_any_size_of_number() -> None:
-    """Python stops at 4,300 digits, which an exact fraction can pass."""
-    sys.set_int_max_str_digits(0)

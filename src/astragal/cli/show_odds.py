@@ -6,7 +6,7 @@ from itertools import accumulate, groupby
 from math import lcm
 from typing import TYPE_CHECKING, Any
 
-from astragal.cli.terminal import TONES, Terminal, heading
+from astragal.cli.rows import Row, print_rows
 
 if TYPE_CHECKING:
     from astragal.analysis.core_rolls import CoreRoll
@@ -17,6 +17,8 @@ BAR = 30
 
 
 def show_outcomes(roll: "CoreRoll", chances: Mapping[Any, Fraction]) -> None:
+    from astragal.cli.terminal import TONES, Terminal, heading
+
     out = Terminal()
     out.say(heading(roll))
     outcomes = [roll.action.outcome(key) for key in chances]
@@ -35,16 +37,18 @@ def show_totals(notation: str, chances: Mapping[int, Fraction]) -> None:
     width = max(len("Total"), *map(len, rows))
     tallest, left = max(rows.values()), whole
 
-    out = Terminal()
-    out.row((notation.strip(), "bold"), f"  average {_two_places(mean)}")
-    out.row((f"  {'Total':>{width}}   Chance  At least", "dim"))
+    lines: list[Row] = [
+        [(notation.strip(), "bold"), f"  average {_two_places(mean)}"],
+        [(f"  {'Total':>{width}}   Chance  At least", "dim")],
+    ]
     for label, weight in rows.items():
         chance, at_least = percent(Fraction(weight, whole)), percent(Fraction(left, whole))
         bar = _bar(Fraction(weight, tallest)), "cyan"
-        out.row(f"  {label:>{width}}  {chance:>7}  {at_least:>8}  ", bar)
+        lines.append([f"  {label:>{width}}  {chance:>7}  {at_least:>8}  ", bar])
         left -= weight
     if len(rows) < len(weights):
-        out.row((f"These rows group {len(weights):,} totals; --json gives each one.", "dim"))
+        lines.append([(f"These rows group {len(weights):,} totals; --json gives each one.", "dim")])
+    print_rows(lines)
 
 
 def _rows(weights: dict[int, int], whole: int) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from astragal.cli.terminal import TONES, Terminal, heading, told
+from astragal.cli.rows import print_rows
 from astragal.dice.notation import Roll
 
 if TYPE_CHECKING:
@@ -10,11 +10,14 @@ if TYPE_CHECKING:
 
 
 def show_roll(what: "str | CoreRoll", result: "Roll | Rolled") -> None:
-    out = Terminal()
     if isinstance(result, Roll):
-        out.row(result.breakdown, " = ", (str(result.total), "bold"), "  ", (result.comment, "dim"))
+        total, comment = (str(result.total), "bold"), (result.comment, "dim")
+        print_rows([[result.breakdown, " = ", total, "  ", comment]])
         return
+    from astragal.cli.terminal import TONES, Terminal, heading, told
+
     assert not isinstance(what, str)
+    out = Terminal()
     out.say(heading(what))
     for line in result.lines:
         out.say(told(line), indent=2, hang=2)

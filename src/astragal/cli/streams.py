@@ -4,7 +4,6 @@ import codecs
 import io
 import os
 import sys
-import unicodedata
 
 _ASCII = {
     **dict.fromkeys("“”", '"'),
@@ -25,6 +24,8 @@ def prepare() -> None:
 
 
 def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
+    import unicodedata
+
     assert isinstance(error, UnicodeEncodeError)
     character = error.object[error.start]
     unaccented = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()

@@ -5,18 +5,14 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-import click
-
 from astragal import api
-from astragal.cli.usage import unknown_option
 from astragal.errors import Refusal, quote
 
 if TYPE_CHECKING:
     from astragal.analysis.core_rolls import CoreRoll
 
 
-def read_subject(arguments: Sequence[str], context: click.Context) -> "str | CoreRoll":
-    _refuse_stray_options(arguments, context)
+def read_subject(arguments: Sequence[str]) -> "str | CoreRoll":
     text = " ".join(arguments)
     words = text.split()
     if not words:
@@ -50,14 +46,4 @@ def refuse_spaced_faces(arguments: Sequence[str], dice: str | None) -> None:
 
 def _is_input(word: str) -> bool:
     """As `pool=3` is, while `dF=1` and `d20>=10` are comparisons."""
-    return re.match(r"(?!d[\df])[a-z]\w*=", word, re.IGNORECASE) is not None
-
-
-def _refuse_stray_options(arguments: Sequence[str], context: click.Context) -> None:
-    # Click lets every unknown option through, since notation may start with a minus.
-    for argument in arguments:
-        if argument == "-h":
-            click.echo(context.get_help())
-            context.exit()
-        if re.match(r"--?(?!d[\df%(])[a-z]", argument, re.IGNORECASE):
-            raise unknown_option(argument, context)
+    return "=" in word and re.match(r"(?!d[\df])[a-z]\w*=", word, re.IGNORECASE) is not None

@@ -22,6 +22,18 @@ class Commands(click.Group):
         return super().resolve_command(ctx, args)
 
 
+def invoke(commands: click.Group, arguments: list[str]) -> int:
+    """Run a command and give its exit status. Whatever click objects to becomes a `Refusal`."""
+    try:
+        with commands.make_context(commands.name, arguments or ["--help"]) as context:
+            commands.invoke(context)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.UsageError as error:
+        raise Refusal(_sentence_for(error)) from None
+    return 0
+
+
 def value_option(
     *names: str, metavar: str, help: str, read: Callable[[str], object] = str
 ) -> Callable[[F], F]:
@@ -60,12 +72,22 @@ def at_most(count: int, words: Sequence[str], fix: str) -> None:
         raise Refusal(f"{quote(words[count])} is one argument too many; {fix}.")
 
 
+def refuse_stray_options(arguments: Sequence[str], context: click.Context) -> None:
+    """For a command that lets every unknown option through, as notation may start with a minus."""
+    for argument in arguments:
+        if argument == "-h":
+            click.echo(context.get_help())
+            context.exit()
+        if re.match(r"--?(?!d[\df%(])[a-z]", argument, re.IGNORECASE):
+            raise unknown_option(argument, context)
+
+
 def unknown_option(name: str, context: click.Context) -> Refusal:
     options = (p for p in context.command.get_params(context) if isinstance(p, click.Option))
     return unknown("option", name.partition("=")[0], [max(o.opts, key=len) for o in options])
 
 
-def sentence_for(error: click.UsageError) -> str:
+def _sentence_for(error: click.UsageError) -> str:
     if isinstance(error, click.NoSuchOption) and error.ctx:
         return str(unknown_option(error.option_name, error.ctx))
     if isinstance(error, click.BadOptionUsage):
