@@ -30,6 +30,7 @@ from astragal.games.w5.core_roll import plain_test
 from astragal.games.w5.creation import CREATION
 from astragal.games.w5.rulings import W5Rulings
 from astragal.games.w5.sheet import Garou, Pack
+from astragal.games.w5.tactics import W5Tactics
 from astragal.rules import Game, abilities_in, actions_in
 
 # In the order of their buttons, which is that of a turn.
@@ -71,4 +72,5 @@ GAME = Game(
     creation=CREATION,
     starting=(Pack(),),
     charts=CHARTS,
+    tactics=W5Tactics,
 )

@@ -92,7 +92,7 @@ def land(ctx: Context, side: Side, victim: Fighter, margin: int, tie: bool = Fal
     hurt(ctx, victim, side.blow._replace(amount=margin + added), side.hand.who)
 
 
-def _outcome(fought: Clash, two_sided: bool) -> Outcome:
+def outcome_of(fought: Clash, two_sided: bool) -> Outcome:
     if not fought.result.worth:
         return fought.result if fought.result in EXCHANGES else MISS
     if two_sided and not fought.lead:
@@ -102,19 +102,23 @@ def _outcome(fought: Clash, two_sided: bool) -> Outcome:
 
 def exchange(ctx: Context, actor: Side, opponent: Side) -> None:
     fought = clash(ctx, actor.hand, opponent.hand)
-    result = _outcome(fought, opponent.blow is not None)
+    result = outcome_of(fought, opponent.blow is not None)
     fought.tell(ctx, (actor.hand, opponent.hand), result, "W5-22" if opponent.blow else "W5-21")
     ctx.settle(result.key)
+    trade_blows(ctx, actor, opponent, result, fought.lead)
+
+
+def trade_blows(ctx: Context, actor: Side, opponent: Side, result: Outcome, lead: int) -> None:
     me, them = actor.hand.who, opponent.hand.who
     if result is BOTH_HIT:
         land(ctx, opponent, me, 1, tie=True)
         land(ctx, actor, them, 1, tie=True)
     elif result.worth:
         count_for(ctx, me, "won")
-        land(ctx, actor, them, fought.lead, tie=not fought.lead)
-    elif fought.lead < 0:
+        land(ctx, actor, them, lead, tie=not lead)
+    elif lead < 0:
         count_for(ctx, them, "won")
-        land(ctx, opponent, me, -fought.lead)
+        land(ctx, opponent, me, -lead)
 
 
 @step

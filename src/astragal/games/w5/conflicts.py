@@ -24,6 +24,7 @@ from astragal.games.w5.turns import (
     no_conflict,
     note,
     standing,
+    this_turn,
 )
 from astragal.games.w5.wolf import end_frenzy, without_rage
 from astragal.rules import (
@@ -136,13 +137,17 @@ def _plans(_: Reader, me: Fighter) -> dict[str, str]:
     return {w.key: w.name for w in (*arms(me), GRAPPLE)} | {SOMETHING_ELSE: "Something else"}
 
 
-def _step(ctx: Context, me: Fighter, weapon: Weapon | None, target: Fighter | None) -> int:
+def locked_with(world: Reader, me: Fighter) -> list[str]:
+    """Those whom they have fought at close quarters, this turn or last."""
+    cases = this_turn(world, ENGAGED, me)
+    return [case.on for case in cases if case.amount >= _conflict(world).number - 1]
+
+
+def _step(me: Fighter, weapon: Weapon | None, locked: bool) -> int:
     if me.has(AMBUSH.id):
         return SURPRISE
-    if weapon is None or target is None:
+    if weapon is None:
         return OTHER
-    last_turn = _conflict(ctx).number - 1
-    locked = any(e.on == target.id and e.amount >= last_turn for e in ENGAGED.cases(me))
     return RANGED if weapon.ranged else LOCKED if locked else CLOSING
 
 
@@ -151,6 +156,12 @@ def _speed(ctx: Context, me: Fighter, weapon: Weapon | None) -> tuple[int, int]:
     if isinstance(me, Garou):
         return me.dexterity + me.wits, me.dice(weapon.skill) if weapon else 0
     return ctx.change(me, lambda now: now.revealing("physical")).dice("physical"), 0
+
+
+def rank_of(ctx: Context, me: Fighter, weapon: Weapon | None, locked: bool) -> tuple[int, int, int]:
+    """W5-20: the lowest goes first. It begins with one of the STEPS."""
+    speed, dots = _speed(ctx, me, weapon)
+    return _step(me, weapon, locked), -speed, -dots
 
 
 def _move_on(ctx: Context) -> None:
@@ -202,14 +213,14 @@ def declare(
         weapon = keyed((*arms(show_arms(ctx, me)), GRAPPLE), plan)
         aim, intent = target.id, f"{_plans(ctx, me)[plan]} at {target.name}"
     ctx.tell(f"{intent}: {words}" if weapon and words else intent)
-    step, (speed, dots) = _step(ctx, me, weapon, target), _speed(ctx, me, weapon)
+    rank = rank_of(ctx, me, weapon, aim in locked_with(ctx, me))
     DECLARED.end(ctx, me)
     for_the_turn(ctx, DECLARED, me, on=aim, source=plan, amount=int(split))
-    mark_turn(ctx, me, rank=(step, -speed, -dots), group=STEPS[step], note=intent)
+    mark_turn(ctx, me, rank=rank, group=STEPS[rank[0]], note=intent)
     _move_on(ctx)
 
 
-def _start_of_turn(ctx: Context, me: Garou, killed: bool) -> None:
+def start_of_turn(ctx: Context, me: Garou, killed: bool) -> None:
     """W5-61, W5-69, W5-R9."""
     without_rage(ctx, me)
     me = ctx.now(me)
@@ -253,7 +264,7 @@ def next_turn(
             keep_burning(ctx, who, exposure)
     for who in everyone:
         if isinstance(who, Garou) and ctx.now(who).present:
-            _start_of_turn(ctx, who, who.id in sated)
+            start_of_turn(ctx, who, who.id in sated)
     if number == USUAL_TURNS + 1:
         text = f"{USUAL_TURNS} turns have gone by: consider ending it. {_tally(ctx)}"
         ctx.tell(text, rule="W5-29", audience=GM)

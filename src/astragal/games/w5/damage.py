@@ -60,6 +60,13 @@ def _is_aggravated(world: Reader, who: Fighter, blow: Blow) -> bool:
     return isinstance(who, Npc) and who.mortal
 
 
+def marks_from(world: Reader, who: Fighter, blow: Blow) -> tuple[int, bool]:
+    """W5-33: how many levels, and whether they are Aggravated."""
+    aggravated = _is_aggravated(world, who, blow)
+    halved = not aggravated and (blow.track == "health" or ruled(world).halve_willpower)
+    return (blow.amount + 1) // 2 if halved else blow.amount, aggravated
+
+
 def _die(ctx: Context, who: Fighter, text: str, rule: str) -> None:
     ctx.tell(text, headline=f"{who.name} is dead", tone="bad", rule=rule)
     if isinstance(who, Garou):
@@ -91,19 +98,30 @@ def _end_of_the_track(ctx: Context, who: Fighter, blow: Blow, before: Track) -> 
         ctx.tell(f"{who.name} is Impaired: {pools} pools lose 2 dice.", tone="bad", rule="W5-35")
 
 
-@step
 def hurt(ctx: Context, who: Fighter, blow: Blow, by: Fighter | None) -> None:
-    """How a foe takes it would show what the foe is, so that is the Storyteller's to know."""
+    if _suffer(ctx, who, blow) and by:
+        _count_the_kill(ctx, by)
+
+
+@step
+def _count_the_kill(ctx: Context, killer: Fighter) -> None:
+    """W5-61."""
+    if ctx.find(Fighter, killer.id):
+        for_the_turn(ctx, KILLED, killer)
+
+
+@step
+def _suffer(ctx: Context, who: Fighter, blow: Blow) -> bool:
+    """Whether it kills. How a foe takes it would show what the foe is, so that is the
+    Storyteller's to know."""
     who = ctx.now(who)
     if who.status in FALLEN or blow.amount <= 0:
-        return
+        return False
     if blow.harm == TOUCH and not (isinstance(who, Garou) and who.body.supernatural):
         ctx.tell(f"Silver does not burn {who.name} in this form.", rule="W5-43")
-        return
+        return False
     audience = GM if who.foe else EVERYONE
-    aggravated, before = _is_aggravated(ctx, who, blow), who.track(blow.track)
-    halved = not aggravated and (blow.track == "health" or ruled(ctx).halve_willpower)
-    levels = (blow.amount + 1) // 2 if halved else blow.amount
+    (levels, aggravated), before = marks_from(ctx, who, blow), who.track(blow.track)
     kind = "Aggravated" if aggravated else "Superficial"
     text = f"{who.name} takes {blow.amount} {kind} to {blow.track.title()}"
     text += f", halved to {levels}." if levels != blow.amount else "."
@@ -119,10 +137,10 @@ def hurt(ctx: Context, who: Fighter, blow: Blow, by: Fighter | None) -> None:
     _end_of_the_track(ctx, who, blow, before)
     count_for(ctx, who, "hurt", who.track(blow.track).aggravated - before.aggravated)
     if ctx.now(who).status == "dead":
-        if by and ctx.find(Fighter, by.id):
-            for_the_turn(ctx, KILLED, by)
-    elif isinstance(who, Garou) and who.body.supernatural and blow.track == "health":
+        return True
+    if isinstance(who, Garou) and who.body.supernatural and blow.track == "health":
         _silver_rage(ctx, who, blow)
+    return False
 
 
 def _silver_rage(ctx: Context, me: Garou, blow: Blow) -> None:

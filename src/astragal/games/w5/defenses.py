@@ -1,5 +1,6 @@
 """W5-22 to W5-25: what someone can fight with, and how they meet an attack."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from astragal.games.w5.contests import introduce, no_defense, opposing_pool
@@ -96,20 +97,28 @@ def face_off(ctx: Context, one: Fighter, other: Fighter, close: bool) -> None:
                 ENGAGED.give(ctx, who, on=opponent.id, amount=conflict.number, ends="conflict")
 
 
-def earlier_opponents(world: Reader, who: Fighter, attacker: Fighter) -> tuple[Modifier, ...]:
+def having_faced(faced: Sequence[str], attacker: str) -> tuple[Modifier, ...]:
     """W5-25."""
-    faced = [each.on for each in this_turn(world, FACED, who)]
-    earlier = faced.index(attacker.id) if attacker.id in faced else len(faced)
+    earlier = faced.index(attacker) if attacker in faced else len(faced)
     return (Modifier("Earlier opponents", -earlier),) if earlier else ()
+
+
+def earlier_opponents(world: Reader, who: Fighter, attacker: Fighter) -> tuple[Modifier, ...]:
+    return having_faced([each.on for each in this_turn(world, FACED, who)], attacker.id)
+
+
+def can_answer(weapon: Weapon, ranged: bool) -> bool:
+    """W5-22, W5-23."""
+    return weapon.ranged == ranged and weapon is not THROWN
 
 
 def _answers(world: Reader, me: Fighter, attacker: Fighter, ranged: bool) -> list[Weapon]:
     if cannot_act(world, me) or out_of_reach(world, me, attacker):
         return []
-    return [weapon for weapon in arms(me) if weapon.ranged == ranged and weapon is not THROWN]
+    return [weapon for weapon in arms(me) if can_answer(weapon, ranged)]
 
 
-def _guard(ctx: Context, me: Fighter, ranged: bool) -> tuple[Approach, str]:
+def _way_to_guard(me: Fighter, ranged: bool) -> tuple[Approach, str]:
     """W5-24. In close combat, a Garou defends with whichever pool is the largest."""
     ways = {} if frenzied(me) else {Approach("dexterity", "athletics", reaction=True): "dodges"}
     if isinstance(me, Garou) and not ranged:
@@ -136,7 +145,7 @@ def meet_the_attack(
     verb = "Shoot back" if ranged else "Fight back"
     weapons = _answers(ctx, me, attacker, ranged)
     weapons = [weapon for weapon in weapons if weapon is not UNARMED] or weapons
-    approach, doing = _guard(ctx, me, ranged)
+    approach, doing = _way_to_guard(me, ranged)
     label = "Dodge" if doing == "dodges" else "Fend it off"
     options = [Option("defend", label, DEFEND, f"{approach.title}. A win deals no damage.")]
     options += [Option(w.key, f"{verb}: {w.name}", (w.key, False), w.summary) for w in weapons]
@@ -169,10 +178,25 @@ def _fight_back(
     return Defense(introduce(ctx, pool), weapon)
 
 
+def _defenseless(me: Fighter, ranged: bool) -> bool:
+    """W5-67, W5-R4."""
+    return bool(helpless(None, me)) or (ranged and frenzied(me))
+
+
+def guard(ctx: Context, me: Fighter, ranged: bool, cover: str, more: tuple[Modifier, ...]) -> Pool:
+    """A defense that deals no damage."""
+    if _defenseless(me, ranged):
+        return no_defense(ctx, me)
+    approach, doing = _way_to_guard(me, ranged)
+    if ranged and COVER[cover]:
+        more += (Modifier("No cover" if cover == "none" else "Cover", COVER[cover]),)
+    return introduce(ctx, opposing_pool(ctx, me, approach._replace(more=more), doing))
+
+
 def defend(ctx: Context, me: Fighter, attacker: Fighter, ranged: bool, cover: str) -> Defense:
     """Someone who has declared is not asked: their action is for this attacker, or it is not."""
     me = show_arms(ctx, me)
-    if helpless(ctx, me) or (ranged and frenzied(me)):
+    if _defenseless(me, ranged):
         return Defense(no_defense(ctx, me))
     key, part = DEFEND
     plan = next(iter(this_turn(ctx, DECLARED, me)), None)
@@ -183,13 +207,8 @@ def defend(ctx: Context, me: Fighter, attacker: Fighter, ranged: bool, cover: st
         key, part = meet_the_attack(ctx, me, attacker, ranged)
     if key and (defense := _fight_back(ctx, me, attacker, key, part)):
         return defense
-
     me = ctx.now(me)
-    approach, doing = _guard(ctx, me, ranged)
-    more = earlier_opponents(ctx, me, attacker)
-    if ranged and COVER[cover]:
-        more += (Modifier("No cover" if cover == "none" else "Cover", COVER[cover]),)
-    return Defense(introduce(ctx, opposing_pool(ctx, me, approach._replace(more=more), doing)))
+    return Defense(guard(ctx, me, ranged, cover, earlier_opponents(ctx, me, attacker)))
 
 
 def pool_to_strike(ctx: Context, me: Fighter, approach: Approach, spent: int, dice: int) -> Pool:

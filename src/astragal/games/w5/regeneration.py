@@ -23,6 +23,7 @@ from astragal.rules import (
 )
 
 REGENERATED = note("regenerated", "Has regenerated this turn", "W5-53")
+CHECKS = {"superficial": 1, "aggravated": 2}
 
 
 def _cannot_regenerate(world: Reader, me: Garou) -> str | None:
@@ -34,7 +35,7 @@ def _cannot_regenerate(world: Reader, me: Garou) -> str | None:
 def _wounds(_: Reader, me: Garou) -> list[Offer]:
     return [
         Offer(f"Regenerate {kind.title()}", {"kind": kind})
-        for kind in ("superficial", "aggravated")
+        for kind in CHECKS
         if getattr(me, f"health_{kind}") and me.body.supernatural
     ]
 
@@ -52,9 +53,9 @@ def regenerate(
     ctx: Context,
     me: Garou,
     *,
-    kind: Annotated[str, Choice("Damage", named("superficial", "aggravated"))] = "superficial",
+    kind: Annotated[str, Choice("Damage", named(*CHECKS))] = "superficial",
 ) -> None:
-    checks, most = (2, 1) if kind == "aggravated" else (1, me.body.regenerates)
+    checks, most = CHECKS[kind], 1 if kind == "aggravated" else me.body.regenerates
     if not (levels := min(most, getattr(me, f"health_{kind}"))):
         raise Refusal(f"{me.name} has no {kind.title()} Health damage to regenerate.")
     healing = f"{levels} {kind.title()}"
