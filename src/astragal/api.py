@@ -10,7 +10,11 @@ from astragal.dice.sources import GivenDice, RandomDice, Source
 from astragal.errors import Refusal, listing, quote
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from astragal.analysis.core_rolls import CoreRoll, Rolled
+    from astragal.analysis.subjects import Subject
+    from astragal.analysis.swept import Sweep
 
 DEPTH = 10
 
@@ -35,9 +39,38 @@ def roll(
 def odds(what: str, /, depth: int | None = None, **inputs: object) -> Mapping[Any, Fraction]:
     """The exact chance of each total of some notation, or each outcome of a core roll.
 
-    A die explodes at most `depth` times, 10 unless given.
+    A die explodes at most `depth` times, 10 unless given. A core roll takes house rules as
+    `rulings={name: value}`.
     """
     return odds_of_subject(subject(what, inputs), depth)
+
+
+def sweep(
+    what: str,
+    /,
+    *,
+    depth: int | None = None,
+    executor: "Executor | None" = None,
+    workers: int | None = None,
+    **inputs: object,
+) -> "Sweep":
+    """`odds` for every combination of inputs, each a value, a list or a range.
+
+    `sweep("{n}d6kh3", n=range(3, 7))` has four cells, each with `.inputs` and `.odds`. It runs on
+    the `executor` or else, where that is quicker, on as many `workers` as there are cores.
+    """
+    from astragal.analysis import sweeps
+
+    return sweeps.sweep(sweep_subject(what, depth), inputs, executor, workers)
+
+
+def sweep_subject(what: str, depth: int | None) -> "Subject":
+    from astragal.analysis.subjects import DiceSubject, names_a_game, roll_subject
+
+    if names_a_game(_text(what)):
+        _refuse_depth(depth)
+        return roll_subject(what)
+    return DiceSubject(what, _depth(depth))
 
 
 def roll_subject(
@@ -51,12 +84,20 @@ def roll_subject(
 
 def odds_of_subject(what: "str | CoreRoll", depth: int | None) -> Mapping[Any, Fraction]:
     if not isinstance(what, str):
-        if depth is not None:
-            raise Refusal("Depth is for exploding dice in notation; leave it out of a game’s roll.")
+        _refuse_depth(depth)
         return what.odds()
+    return notation.distribution(what, _depth(depth)).fractions()
+
+
+def _refuse_depth(depth: int | None) -> None:
+    if depth is not None:
+        raise Refusal("Depth is for exploding dice in notation; leave it out of a game’s roll.")
+
+
+def _depth(depth: int | None) -> int:
     if depth is not None and (type(depth) is not int or depth < 0):
         raise Refusal(f"The depth cannot be {quote(repr(depth))}; give a whole number, 0 or more.")
-    return notation.distribution(what, DEPTH if depth is None else depth).fractions()
+    return DEPTH if depth is None else depth
 
 
 def subject(what: str, inputs: Mapping[str, object], *, comments: bool = True) -> "str | CoreRoll":
@@ -65,12 +106,7 @@ def subject(what: str, inputs: Mapping[str, object], *, comments: bool = True) -
     In "d6 damage" the first word is both a die and a game. That is a die and a comment unless
     there are inputs or `comments` is false.
     """
-    if not isinstance(what, str):
-        raise Refusal(
-            f"What to roll must be text, not {type(what).__name__}; "
-            "give dice such as “2d6+1”, or a roll such as “w5 test”."
-        )
-    first, *rest = what.split() or [""]
+    first, *rest = _text(what).split() or [""]
     die = re.match(r"d([\df]|$)", first, re.IGNORECASE)
     named = bool(inputs) or (bool(rest) and _is_name(rest[0]))
     if _is_name(first) and (not die or (named and _is_game(first))):
@@ -83,6 +119,15 @@ def subject(what: str, inputs: Mapping[str, object], *, comments: bool = True) -
         raise Refusal(
             f"Dice notation takes no inputs; leave out {listing(map(quote, inputs))}, "
             "or name a game and its roll, such as “w5 test”."
+        )
+    return what
+
+
+def _text(what: str) -> str:
+    if not isinstance(what, str):
+        raise Refusal(
+            f"What to roll must be text, not {type(what).__name__}; "
+            "give dice such as “2d6+1”, or a roll such as “w5 test”."
         )
     return what
 

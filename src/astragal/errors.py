@@ -38,6 +38,13 @@ def quote(value: object) -> str:
     return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
 
 
+def spelled(value: object) -> str:
+    """An input's value as it is typed."""
+    if isinstance(value, tuple):
+        return ",".join(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
 def listing(words: Iterable[str], last: str = "and") -> str:
     *head, tail = list(words) or ["nothing"]
     return f"{', '.join(head)} {last} {tail}" if head else tail

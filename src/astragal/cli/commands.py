@@ -1,5 +1,7 @@
 """The commands and their flags."""
 
+from typing import Any
+
 import click
 
 from astragal import api
@@ -20,6 +22,12 @@ from astragal.errors import Refusal
 _NOTATION = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _SUBJECT = "NOTATION | GAME ROLL [KEY=VALUE]..."
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+depth_option = value_option(
+    "--depth",
+    metavar="N",
+    help=f"How many times a die may explode; {api.DEPTH} unless given.",
+    read=whole_number("--depth", "a whole number, 0 or more"),
+)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -105,12 +113,7 @@ def roll(
 
 @astragal.command(context_settings=_NOTATION)
 @click.argument("words", nargs=-1, metavar=_SUBJECT)
-@value_option(
-    "--depth",
-    metavar="N",
-    help=f"How many times a die may explode; {api.DEPTH} unless given.",
-    read=whole_number("--depth", "a whole number, 0 or more"),
-)
+@depth_option
 @json_flag
 @click.pass_context
 def odds(context: click.Context, words: tuple[str, ...], depth: int | None, as_json: bool) -> None:
@@ -122,6 +125,35 @@ def odds(context: click.Context, words: tuple[str, ...], depth: int | None, as_j
     """
     refuse_stray_options(words, context)
     run_odds(words, as_json, depth)
+
+
+@astragal.command(context_settings=_NOTATION)
+@click.argument("words", nargs=-1, metavar="NOTATION | GAME ROLL  KEY=VALUES...")
+@depth_option
+@value_option(
+    "--workers",
+    metavar="N",
+    help="Use at most this many cores; all unless given.",
+    read=whole_number("--workers", "a whole number from 1 to 1024", range(1, 1025)),
+)
+@click.option("--exact", is_flag=True, help="Give exact chances in the table or CSV.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for spreadsheets.")
+@json_flag
+@click.pass_context
+def sweep(context: click.Context, /, words: tuple[str, ...], **flags: Any) -> None:
+    """Work out exact odds over ranges of inputs and house rules.
+
+    VALUES are a range (1..10, or 5..95:5 in steps), a list (none,best) or all.
+
+    \b
+    astragal sweep w5 test pool=1..10 rage=0,2 difficulty=3
+    astragal sweep below check target=0..3 rulings.two_always_wins=all
+    astragal sweep "{n}d6kh3 >= {target}" n=3..6 target=12,15 --csv
+    """
+    refuse_stray_options(words, context)
+    from astragal.cli.sweeping import run_sweep
+
+    run_sweep(words, **flags)
 
 
 @astragal.command()

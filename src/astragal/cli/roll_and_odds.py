@@ -14,7 +14,7 @@ def run_roll(
 ) -> None:
     what = read_subject(words)
     result = api.roll_subject(what, None if dice is None else read_faces(dice), seed)
-    _print_any_size_of_number()
+    print_any_size_of_number()
     if as_json:
         from astragal.cli.as_json import roll_json
 
@@ -28,7 +28,7 @@ def run_roll(
 def run_odds(words: Sequence[str], as_json: bool, depth: int | None = None) -> None:
     what = read_subject(words)
     chances = api.odds_of_subject(what, depth)
-    _print_any_size_of_number()
+    print_any_size_of_number()
     if as_json:
         print_json({"odds": {str(key): str(chance) for key, chance in chances.items()}})
     else:
@@ -40,6 +40,6 @@ def run_odds(words: Sequence[str], as_json: bool, depth: int | None = None) -> N
             show_outcomes(what, chances)
 
 
-def _print_any_size_of_number() -> None:
+def print_any_size_of_number() -> None:
     """Python stops at 4,300 digits, which an exact fraction can pass."""
     sys.set_int_max_str_digits(0)

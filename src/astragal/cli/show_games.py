@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from astragal.cli.terminal import Terminal, spelled
+from astragal.analysis.house_rules import house_rules
+from astragal.cli.terminal import Terminal
+from astragal.errors import spelled
 from astragal.rules.actions import Action, Parameter
 from astragal.rules.game import Game
 from astragal.rules.stored import name_and_version
@@ -26,6 +28,12 @@ def show_game(game: Game) -> None:
     out.say(("Core rolls", "bold"), f", for “astragal roll {game.id} ROLL key=value...” and “odds”")
     for roll in game.rolls:
         _show_action(out, roll, "")
+    if rules := house_rules(game):
+        out.say()
+        out.say(("House rules", "bold"), ", which a core roll takes as it does its inputs")
+        for rule in rules.values():
+            accepts = f"  {rule.input.label}: {rule.input.describe()}"
+            out.say((_typed(rule), "cyan"), accepts, indent=2, hang=2)
     out.say()
     out.say(("Table actions", "bold"), ", for the web table and “astragal play”")
     for action in game.actions:

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from itertools import accumulate, groupby
-from math import lcm
 from typing import TYPE_CHECKING, Any
 
 from astragal.cli.rows import Row, print_rows
+from astragal.dice.figures import average, bands, in_whole_numbers, percent, two_places
 
 if TYPE_CHECKING:
     from astragal.analysis.core_rolls import CoreRoll
@@ -29,16 +28,17 @@ def show_outcomes(roll: "CoreRoll", chances: Mapping[Any, Fraction]) -> None:
 
 
 def show_totals(notation: str, chances: Mapping[int, Fraction]) -> None:
-    # Whole numbers, because adding thousands of long fractions takes seconds.
-    whole = lcm(*{chance.denominator for chance in chances.values()})
-    weights = {t: c.numerator * (whole // c.denominator) for t, c in sorted(chances.items())}
-    mean = Fraction(sum(total * weight for total, weight in weights.items()), whole)
-    rows = _rows(weights, whole)
+    weights, whole = in_whole_numbers(chances)
+    mean = average(weights, whole)
+    rows = {
+        label: sum([weights[total] for total in totals])
+        for label, totals in bands(weights, MOST_ROWS, BANDS).items()
+    }
     width = max(len("Total"), *map(len, rows))
     tallest, left = max(rows.values()), whole
 
     lines: list[Row] = [
-        [(notation.strip(), "bold"), f"  average {_two_places(mean)}"],
+        [(notation.strip(), "bold"), f"  average {two_places(mean)}"],
         [(f"  {'Total':>{width}}   Chance  At least", "dim")],
     ]
     for label, weight in rows.items():
@@ -49,36 +49,6 @@ def show_totals(notation: str, chances: Mapping[int, Fraction]) -> None:
     if len(rows) < len(weights):
         lines.append([(f"These rows group {len(weights):,} totals; --json gives each one.", "dim")])
     print_rows(lines)
-
-
-def _rows(weights: dict[int, int], whole: int) -> dict[str, int]:
-    """A row for each total or, if there are too many, for equal bands and the two thin tails."""
-    if len(weights) <= MOST_ROWS:
-        return {str(total): weight for total, weight in weights.items()}
-    running = list(zip(weights, accumulate(weights.values()), strict=True))
-    thin = whole // 10_000
-    low = next(total for total, so_far in running if so_far > thin)
-    high = next(total for total, so_far in running if so_far >= whole - thin)
-    size = (high - low) // BANDS + 1
-    rows = {}
-    for _, band in groupby(weights, lambda total: min(max((total - low) // size, -1), BANDS)):
-        totals = list(band)
-        label = f"{totals[0]} to {totals[-1]}" if totals[1:] else str(totals[0])
-        rows[label] = sum(weights[total] for total in totals)
-    return rows
-
-
-def percent(chance: Fraction) -> str:
-    """Never rounds to impossible or certain."""
-    if chance == 1:
-        return "100%"
-    shown = _two_places(chance * 100)
-    return {"0.00": "<0.01%", "100.00": ">99.99%"}.get(shown, f"{shown}%")
-
-
-def _two_places(number: Fraction) -> str:
-    hundredths = int(abs(number) * 100 + Fraction(1, 2))
-    return f"{'-' if number < 0 and hundredths else ''}{hundredths // 100}.{hundredths % 100:02}"
 
 
 def _bar(share: Fraction) -> str:

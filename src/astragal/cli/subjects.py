@@ -13,6 +13,12 @@ if TYPE_CHECKING:
 
 
 def read_subject(arguments: Sequence[str]) -> "str | CoreRoll":
+    # "d6 fire" in quotes is a die and a comment, but as two arguments it is a mistyped roll.
+    return api.subject(*take_inputs(arguments), comments=len(arguments[0].split()) > 1)
+
+
+def take_inputs(arguments: Sequence[str]) -> tuple[str, dict[str, object]]:
+    """What is left once each key=value has been taken out, and those."""
     text = " ".join(arguments)
     words = text.split()
     if not words:
@@ -29,8 +35,7 @@ def read_subject(arguments: Sequence[str]) -> "str | CoreRoll":
         inputs[key] = value
     if inputs:
         text = " ".join(word for word in words if not _is_input(word))
-    # "d6 fire" in quotes is a die and a comment, but as two arguments it is a mistyped roll.
-    return api.subject(text, inputs, comments=len(arguments[0].split()) > 1)
+    return text, inputs
 
 
 def refuse_spaced_faces(arguments: Sequence[str], dice: str | None) -> None:
@@ -46,4 +51,4 @@ def refuse_spaced_faces(arguments: Sequence[str], dice: str | None) -> None:
 
 def _is_input(word: str) -> bool:
     """As `pool=3` is, while `dF=1` and `d20>=10` are comparisons."""
-    return "=" in word and re.match(r"(?!d[\df])[a-z]\w*=", word, re.IGNORECASE) is not None
+    return "=" in word and re.match(r"(?!d[\df])[a-z][\w.]*=", word, re.IGNORECASE) is not None

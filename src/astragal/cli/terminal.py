@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from astragal.cli.streams import inert
+from astragal.errors import spelled
 
 if TYPE_CHECKING:
     from astragal.analysis.core_rolls import CoreRoll
@@ -53,13 +54,9 @@ def spaced(pieces: Iterable[Piece], between: str = " ") -> Text:
     return Text(between).join(part for part in map(text, pieces) if part)
 
 
-def spelled(value: object) -> str:
-    """A value as it is typed on the command line."""
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
 def heading(roll: "CoreRoll") -> Text:
-    inputs = " ".join(f"{name}={spelled(value)}" for name, value in roll.inputs.items())
+    given = roll.inputs | roll.rulings
+    inputs = " ".join(f"{name}={spelled(value)}" for name, value in given.items())
     return text((f"{roll.game.name}: {roll.action.label}", "bold"), "  ", (inputs, "dim"))
 
 

@@ -78,7 +78,7 @@ def refuse_stray_options(arguments: Sequence[str], context: click.Context) -> No
         if argument == "-h":
             click.echo(context.get_help())
             context.exit()
-        if re.match(r"--?(?!d[\df%(])[a-z]", argument, re.IGNORECASE):
+        if re.match(r"--?(?!d[\df%({])[a-z]", argument, re.IGNORECASE):
             raise unknown_option(argument, context)
 
 

@@ -179,7 +179,9 @@ def make_roll(ctx: Context, who: Fighter, roll: Roll) -> Reading:
     return throw(ctx, who, roll)
 
 
-@action("Check", "2d10 at or under a target.", id="check", rules=("BE-01",), outcomes=RESULTS)
+@action(
+    "Check", "2d10 at or under a target.", id="check", rules=("BE-01", "BE-R1"), outcomes=RESULTS
+)
 def plain_check(
     ctx: Context, *, target: Annotated[int, Number("Target", 0, 40)], edge: EdgeInput = "none"
 ) -> None:
