@@ -125,7 +125,7 @@ def test_a_new_garou_shifts_fights_bleeds_regenerates_and_frenzies(group):
     tap(question, "Reroll 2 dice")
     expect(last_card(ana)).to_contain_text("Nell deals 5 to Thing in the Pipe")
     expect(top).to_contain_text("Willpower 5")
-    expect(act.get_by_text("Hit", exact=True)).to_be_in_viewport()
+    expect(act.get_by_text("Attack hits", exact=True)).to_be_in_viewport()
     group.look(ana, "hit")
 
     tap(gm, "Next turn")

@@ -368,3 +368,11 @@ def test_w5_19_w5_r7_a_turn_leaves_nothing_on_those_who_go_or_when_its_conflict_
     table.act("round-scene", "remove")
     assert table.preview("ada", "attack", weapon="unarmed", target="thug").dice == "4 dice"
     table.act("ada", "shift", form="homid")
+
+
+def test_w5_21_a_defenders_options_say_whose_hit_it_would_be():
+    table = table_of(ada(), npc())
+    table.act("thug", "attack", weapon="unarmed", target="ada")
+    (case,) = table.options("ada")["defend"].cases
+    assert [each.label for each in case.outcomes] == ["Attack misses", "Attack hits"]
+    assert "the attacker’s" in table.question("ada").detail

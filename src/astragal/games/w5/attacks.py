@@ -63,9 +63,9 @@ from astragal.rules import (
 )
 
 FIGHT = "Fight"
-MISS = Outcome("failure", "Miss", 0, "bad")
+MISS = Outcome("failure", "Attack misses", 0, "bad")
 BOTH_HIT = Outcome("tie", "Both are hit", 1, "mixed")
-HIT = Outcome("win", "Hit", 2, "good")
+HIT = Outcome("win", "Attack hits", 2, "good")
 CRITICAL_HIT = Outcome("critical_win", "Critical hit", 2, "good")
 EXCHANGES = (BRUTAL_FAILURE, TOTAL_FAILURE, MISS, BOTH_HIT, HIT, CRITICAL_HIT)
 

@@ -153,8 +153,16 @@ def meet_the_attack(
         note = "Keep the rest for another opponent."
         label = f"{weapons[0].name}, with part of the pool"
         options.append(Option("part of the pool", label, (weapons[0].key, True), note))
-    prompt = f"How does {me.name} meet it?"
-    return OneOf(me, prompt, options, "defend", rule="W5-22", wants="failure", always=not me.foe)
+    return OneOf(
+        me,
+        f"How does {me.name} meet it?",
+        options,
+        "defend",
+        detail="The outcomes are the attacker’s.",
+        rule="W5-22",
+        wants="failure",
+        always=not me.foe,
+    )
 
 
 @question
