@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, get_args, get_type_hints
+from typing import TYPE_CHECKING, Any, Literal
 
 from astragal.errors import Refusal, unknown
 from astragal.rules.audience import EVERYONE, Audience
@@ -72,26 +72,31 @@ class Action:
     @cached_property
     def actor_kind(self) -> type[Record] | None:
         """The type of the function's second argument, if it has one before the `*`."""
-        _, *rest = inspect.signature(self.rule).parameters.values()
-        if not rest or rest[0].kind is inspect.Parameter.KEYWORD_ONLY:
+        _, *rest = self._arguments
+        if not rest or rest[0].kind is rest[0].KEYWORD_ONLY:
             return None
-        kind: type[Record] = get_type_hints(self.rule)[rest[0].name]
+        kind: type[Record] = rest[0].annotation
         return kind
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        hints = get_type_hints(self.rule, include_extras=True)
         found = {}
-        for name, given in inspect.signature(self.rule).parameters.items():
-            if given.kind is inspect.Parameter.KEYWORD_ONLY:
-                inputs = [note for note in get_args(hints[name]) if isinstance(note, Input)]
+        for given in self._arguments:
+            if given.kind is given.KEYWORD_ONLY:
+                name, notes = given.name, getattr(given.annotation, "__metadata__", ())
+                inputs = [note for note in notes if isinstance(note, Input)]
                 if not inputs:
                     raise TypeError(f"Input {name} of {self.id} needs an Annotated[..., Input]")
-                required = given.default is inspect.Parameter.empty
+                required = given.default is given.empty
                 found[name] = Parameter(
                     name, inputs[0], required, None if required else given.default
                 )
         return found
+
+    @cached_property
+    def _arguments(self) -> list[inspect.Parameter]:
+        # Not through get_type_hints, which costs as much as some odds do.
+        return list(inspect.signature(self.rule, eval_str=True).parameters.values())
 
     def outcome(self, key: OutcomeKey) -> Outcome:
         for outcome in self.outcomes:

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any
@@ -157,6 +157,7 @@ def game_ids() -> list[str]:
     return sorted(_entry_points())
 
 
+@lru_cache(maxsize=64)
 def find_game(id: str) -> Game:
     if (point := _entry_points().get(id.lower())) is None:
         raise unknown("game", id, game_ids())

@@ -61,8 +61,13 @@ class Input(ABC):
 class Number(Input):
     low: int
     high: int
+    usual: int | None = None
+    """What a form opens on, if the input has no default."""
 
     shape = "number"
+
+    def first(self, world: "Reader", actor: Any) -> Value:
+        return self.usual
 
     def read(self, raw: object, name: str, world: "Reader", actor: Any) -> Value:
         return read_number(raw, self.label, self.low, self.high)

@@ -183,6 +183,9 @@ def make_roll(ctx: Context, who: Fighter, roll: Roll) -> Reading:
     "Check", "2d10 at or under a target.", id="check", rules=("BE-01", "BE-R1"), outcomes=RESULTS
 )
 def plain_check(
-    ctx: Context, *, target: Annotated[int, Number("Target", 0, 40)], edge: EdgeInput = "none"
+    ctx: Context,
+    *,
+    target: Annotated[int, Number("Target", 0, 40, usual=11)],
+    edge: EdgeInput = "none",
 ) -> None:
     ctx.settle(core_roll(ctx, target, edge).result.key)

@@ -10,7 +10,7 @@ from astragal.rules import Context, Number, action
 
 @action("Check", "A pool of d6s.", id="check", rules=("D6-02",), outcomes=(FAILURE, SUCCESS))
 def plain_check(
-    ctx: Context, *, pool: Annotated[int, Number("Pool", 0, 200)], need: Need = 1
+    ctx: Context, *, pool: Annotated[int, Number("Pool", 0, 200, usual=3)], need: Need = 1
 ) -> None:
     judge(ctx, successes(ctx, "The pool", pool), need)
 
@@ -25,8 +25,8 @@ def plain_check(
 def plain_contest(
     ctx: Context,
     *,
-    attacker: Annotated[int, Number("Attacker’s pool", 0, 200)],
-    defender: Annotated[int, Number("Defender’s pool", 0, 200)],
+    attacker: Annotated[int, Number("Attacker’s pool", 0, 200, usual=4)],
+    defender: Annotated[int, Number("Defender’s pool", 0, 200, usual=3)],
 ) -> None:
     attack = successes(ctx, "The attacker", attacker)
     defense = successes(ctx, "The defender", defender)

@@ -12,7 +12,7 @@ def plain_check(
     ctx: Context,
     me: Crew,
     *,
-    target: Annotated[int, Number("Target", 0, 200)],
+    target: Annotated[int, Number("Target", 0, 200, usual=45)],
     edge: EdgeInput = "none",
 ) -> None:
     ctx.settle(roll_under(ctx, me, target, edge, False).result.key)

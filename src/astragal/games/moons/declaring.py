@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any
 
 from astragal.games.moons.boxes import BOXES, box_of
 from astragal.games.moons.conditions import troubles
@@ -80,14 +80,12 @@ def is_dying(me: Changed) -> bool:
 
 def _with_inputs(rule: Rule, body: Rule, common: dict[str, tuple[object, object]]) -> Rule:
     """Gives `rule` the signature of `body`, with the common inputs in place of its attempt."""
-    ctx, me, _, *own = inspect.signature(body).parameters.values()
+    ctx, me, _, *own = inspect.signature(body, eval_str=True).parameters.values()
     added = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default)
-        for name, (_, default) in common.items()
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=hint)
+        for name, (hint, default) in common.items()
     ]
     rule = wraps(body)(rule)
-    hints = {name: hint for name, (hint, _) in common.items()}
-    rule.__annotations__ = get_type_hints(body, include_extras=True) | hints
     vars(rule)["__signature__"] = inspect.Signature([ctx, me, *own, *added])
     return rule
 

@@ -21,9 +21,9 @@ def plain_test(
     ctx: Context,
     me: Garou,
     *,
-    pool: Annotated[int, Number("Pool", 1, 50)],
+    pool: Annotated[int, Number("Pool", 1, 50, usual=6)],
     rage: Annotated[int, Number("Rage", 0, MOST_RAGE)] = 0,
-    difficulty: Annotated[int, Number("Difficulty", 1, 50)],
+    difficulty: Annotated[int, Number("Difficulty", 1, 50, usual=3)],
     harmful: Harmful = False,
     reroll: Annotated[str, Choice("Willpower reroll", {"none": "None", "best": "Best"})] = "none",
 ) -> None:
