@@ -1,12 +1,12 @@
 """Rolls and odds with no table: dice notation, or a game's core roll."""
 
-import re
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from fractions import Fraction
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, overload
 
 from astragal.dice import notation
-from astragal.dice.sources import GivenDice, RandomDice, Source
+from astragal.dice.sources import CHANCE, GivenDice, RandomDice, Source
 from astragal.errors import Refusal, listing, quote
 
 if TYPE_CHECKING:
@@ -33,6 +33,9 @@ def roll(
 
     `roll("4d6kh3+2", dice=[6, 5, 1, 3]).total` is 16; `dice` are the faces in the order rolled.
     """
+    plain = dice is None and seed is None and not inputs and type(what) is str
+    if plain and (roller := _roller(what)):
+        return roller(CHANCE)
     return roll_subject(subject(what, inputs), dice, seed)
 
 
@@ -107,9 +110,9 @@ def subject(what: str, inputs: Mapping[str, object], *, comments: bool = True) -
     there are inputs or `comments` is false.
     """
     first, *rest = _text(what).split() or [""]
-    die = re.match(r"d([\df]|$)", first, re.IGNORECASE)
+    die = first[:2].lower() in ("d", "df") or (first[:1] in "dD" and first[1:2].isdecimal())
     named = bool(inputs) or (bool(rest) and _is_name(rest[0]))
-    if _is_name(first) and (not die or (named and _is_game(first))):
+    if _is_name(first) and (not die or (named and first.lower() in _game_names())):
         # Imported here so that plain notation loads no game.
         from astragal.analysis.core_rolls import find_roll, names_a_roll
 
@@ -132,20 +135,28 @@ def _text(what: str) -> str:
     return what
 
 
+@lru_cache(maxsize=512)
+def _roller(what: str) -> Callable[[Source], notation.Roll] | None:
+    return notation.roller(what) if isinstance(subject(what, {}), str) else None
+
+
 def _is_name(word: str) -> bool:
-    return re.fullmatch(r"[a-z]\w*", word, re.IGNORECASE) is not None
+    return word[:1].isascii() and word[:1].isalpha() and word.replace("_", "").isalnum()
 
 
-def _is_game(word: str) -> bool:
+@cache
+def _game_names() -> set[str]:
     # Asking the kernel would load all of it for "d20 attack".
     from importlib.metadata import entry_points
 
-    return word.lower() in entry_points(group="astragal.games").names
+    return entry_points(group="astragal.games").names
 
 
 def _source(dice: Iterable[int] | None, seed: int | None) -> Source:
     if dice is None:
-        if seed is not None and type(seed) is not int:
+        if seed is None:
+            return CHANCE
+        if type(seed) is not int:
             raise Refusal(f"The seed cannot be {quote(repr(seed))}; give a whole number.")
         return RandomDice(seed)
     if seed is not None:

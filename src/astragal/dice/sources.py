@@ -1,5 +1,6 @@
 """Where faces come from: chance, or a person reading real dice."""
 
+import os
 from collections.abc import Iterable
 from random import Random
 from typing import Protocol
@@ -27,13 +28,26 @@ class Source(Protocol):
 
 class RandomDice:
     def __init__(self, seed: int | None = None) -> None:
-        self._below = Random(seed).randrange
+        self._random = Random(seed)
 
     def face(self, low: int, high: int) -> int:
-        return low + self._below(high - low + 1)
+        # What randrange does, without the checks that take most of its time.
+        sides = high - low + 1
+        if sides < 1:
+            raise ValueError(f"No face lies from {low} to {high}")
+        size = sides.bit_length()
+        while (drawn := self._random.getrandbits(size)) >= sides:
+            pass
+        return low + drawn
 
     def finish(self) -> None:
         pass
+
+
+# Seeding takes longer than rolling does, so rolls that need no seed of their own share this.
+CHANCE = RandomDice()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=CHANCE._random.seed)
 
 
 class GivenDice:

@@ -3,7 +3,7 @@
 from astragal.dice.notation.odds import distribution
 from astragal.dice.notation.parser import parse
 from astragal.dice.notation.results import Roll
-from astragal.dice.notation.rolling import roll
+from astragal.dice.notation.rolling import roll, roller
 from astragal.dice.notation.tree import Expression, NotationError
 
-__all__ = ["Expression", "NotationError", "Roll", "distribution", "parse", "roll"]
+__all__ = ["Expression", "NotationError", "Roll", "distribution", "parse", "roll", "roller"]

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from astragal.dice.notation.results import Die
 
 
-def describe(root: Node, terms: dict[Dice, list[Die]], dropped: list[Node]) -> str:
+def describe(root: Node, terms: dict[Dice, list[Die]], dropped: tuple[Node, ...]) -> str:
     """`terms` holds the dice of each term, and `dropped` the members that groups let go."""
 
     # `struck` is set inside a dropped member, where more tildes would only be noise.

@@ -33,9 +33,15 @@ OPERATORS: dict[str, Callable[[int, int], int]] = {
 }
 
 
+def ends(sides: int, fudge: bool) -> tuple[int, int]:
+    """A die's lowest and highest face."""
+    return (-1, 1) if fudge else (1, sides)
+
+
 def how_many_stay(kind: str, amount: int, size: int) -> int:
     """How many of `size` dice a keep or a drop leaves."""
-    return min(amount, size) if kind[0] == "k" else max(size - amount, 0)
+    named = amount if amount < size else size
+    return named if kind[0] == "k" else size - named
 
 
 def highest_stay(kind: str) -> bool:

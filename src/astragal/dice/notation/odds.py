@@ -89,7 +89,7 @@ class _Solver:
 
         def solve(numbers: Sequence[int]) -> Dist[int]:
             count, sides, *amounts = numbers
-            low, high = (-1, 1) if term.fudge else (1, sides)
+            low, high = meaning.ends(sides, term.fudge)
             steps = _steps(term.modifiers, amounts, high, term.where)
             for step in steps:
                 meaning.check_ends(*step, low, high, term.where)

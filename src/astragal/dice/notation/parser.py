@@ -360,7 +360,7 @@ def _check_constants(dice: Dice) -> None:
     meaning.check_dice(count or 0, 1 if sides is None else sides, dice.where)
     if sides is None:
         return
-    low, high = (-1, 1) if dice.fudge else (1, sides)
+    low, high = meaning.ends(sides, dice.fudge)
     for modifier in dice.modifiers:
         amount = modifier.amount or Number(high)
         if not isinstance(amount, Number):
