@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from astragal.analysis.odds import Analyst
-from astragal.analysis.solver import best_answers
+from astragal.analysis.policies import best_answers
 from astragal.errors import TooCostly
 from astragal.rules import Context, action, step
 from astragal.rules.context import Records

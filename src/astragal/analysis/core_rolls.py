@@ -6,12 +6,13 @@ from fractions import Fraction
 
 from astragal.analysis.house_rules import apart, read_rulings, ruled
 from astragal.analysis.odds import Analyst
+from astragal.analysis.policies import POLICIES
 from astragal.analysis.sampling import play_out
-from astragal.analysis.solver import best_answers, defaults
+from astragal.analysis.solver import Memo
+from astragal.analysis.world import World
 from astragal.dice.sources import Source
 from astragal.errors import NotFound, Refusal, listing, quote, unknown
 from astragal.rules.actions import Action, Inputs
-from astragal.rules.context import Records
 from astragal.rules.events import Line, OutcomeKey, Settled
 from astragal.rules.game import Game, find_game, game_ids
 from astragal.rules.records import RULINGS_ID, Record
@@ -64,18 +65,16 @@ class EmptyTable:
         self.blank = action.actor_kind(id="someone") if action.actor_kind else None
         if self.blank:
             records[self.blank.id] = self.blank
-        self.world = Records(game, records, "")
+        self.world = World(game, records, "")
+        self._memo = Memo()
 
     def run(self, inputs: Inputs) -> Run:
         return Run("roll", "roll", self.action.id, self.blank.id if self.blank else "", inputs, "")
 
-    def plays_best(self, inputs: Inputs) -> bool:
-        return self.action.plays_best is not None and self.action.plays_best(inputs)
-
     def odds(self, inputs: Inputs, merge: bool = True) -> dict[OutcomeKey, Fraction]:
         """Best outcome first, and none that is impossible."""
-        policy = best_answers if self.plays_best(inputs) else defaults
-        analyst = Analyst(self.world, self.action, self.run(inputs), policy=policy, merge=merge)
+        policy, run = POLICIES[self.action.answers(inputs)], self.run(inputs)
+        analyst = Analyst(self.world, self.action, run, policy=policy, merge=merge, memo=self._memo)
         return dict(reversed(analyst.odds()[0].outcomes.items()))
 
 
@@ -97,7 +96,7 @@ class CoreRoll:
             self.action,
             self._table.run(self.inputs),
             dice,
-            best=self._table.plays_best(self.inputs),
+            answers=self.action.answers(self.inputs),
             consequences=False,
         ).events
         outcome = next(event.outcome for event in events if isinstance(event, Settled))

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from math import lcm
 from typing import Any, NamedTuple
 
+from astragal.dice.throws import Rerolls
 from astragal.dice.weights import Dist, mix
 
 
@@ -28,7 +29,14 @@ class Then(NamedTuple):
     after: dict[Any, "Node"]
 
 
-Node = Dist[Any] | Choose | Chance | Then
+class Pick(NamedTuple):
+    """A throw, with a choice of dice to reroll however it falls."""
+
+    sign: int
+    rerolls: Rerolls[Any]
+
+
+Node = Dist[Any] | Choose | Chance | Then | Pick
 
 
 def results(node: Node, found: dict[Any, None] | None = None) -> dict[Any, None]:
@@ -42,6 +50,8 @@ def results(node: Node, found: dict[Any, None] | None = None) -> dict[Any, None]
     elif isinstance(node, Chance):
         for _, branch in node.branches:
             results(branch, found)
+    elif isinstance(node, Pick):
+        found.update(dict.fromkeys(node.rerolls.results))
     else:
         for after in node.after.values():
             results(after, found)
@@ -63,6 +73,8 @@ def best(node: Node, worth: Mapping[Any, int]) -> Dist[Any]:
                 chosen, top = dist, score
         assert chosen is not None
         return chosen
+    if isinstance(node, Pick):
+        return node.rerolls.best({end: node.sign * value for end, value in worth.items()})
     after = {result: best(rest, worth) for result, rest in node.after.items()}
     scale = lcm(*{dist.total for dist in after.values()})
     first = best(node.first, {r: scale // d.total * _score(d, worth) for r, d in after.items()})

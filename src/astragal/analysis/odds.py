@@ -9,7 +9,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from astragal.analysis.graph import best, results
-from astragal.analysis.solver import BEYOND, UNKNOWN, Did, Policy, Solver, defaults
+from astragal.analysis.policies import Policy, defaults
+from astragal.analysis.solver import BEYOND, UNKNOWN, Did, Memo, Solver
 from astragal.analysis.world import World
 from astragal.dice.weights import Dist
 from astragal.errors import Refusal
@@ -99,6 +100,7 @@ class Analyst:
 
     `known` and `run` must already be masked for the seat that asks. Without `children`, the
     consequences leave out the actions that this one starts, which are other people's rolls.
+    Analysts of one game can share a `memo`.
     """
 
     def __init__(
@@ -112,9 +114,10 @@ class Analyst:
         budget: int = BUDGET,
         merge: bool = True,
         children: bool = True,
+        memo: Memo | None = None,
     ) -> None:
         self._known, self._action, self._run = known, action, run
-        self._solver = Solver(policy, consequences, budget, merge, children)
+        self._solver = Solver(policy, consequences, budget, merge, children, memo)
         self._starts: dict[tuple[Any, ...], tuple[World, Run]] = {}
 
     @property
@@ -163,8 +166,9 @@ class Analyst:
         if fields not in self._starts:
             self._starts[fields] = self._supposing(dict(fields))
         world, run = self._starts[fields]
-        inputs = {name: supposed.get(("input", name), value) for name, value in run.inputs.items()}
-        run = replace(run, inputs=inputs)
+        if supposed:
+            inputs = {name: supposed.get(("input", name), v) for name, v in run.inputs.items()}
+            run = replace(run, inputs=inputs)
         node = self._solver.solve(world, self._action, run, supposed, reply)
         if isinstance(node, Dist):
             return node
@@ -186,6 +190,8 @@ class Analyst:
             return record.having(**values) if values else record
 
         known, run = self._known, self._run
+        if isinstance(known, World) and not supposed and not run.asked:
+            return known, run  # steps that read it are remembered by its identity
         records = {id: fill(record) for id, record in known.records.items()}
         trail = tuple(
             replace(mark, records=tuple(map(fill, mark.records)))

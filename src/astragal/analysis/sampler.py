@@ -47,6 +47,8 @@ def records_in(state: State) -> dict[str, Record]:
 
 
 class Sampler(Context):
+    telling = False
+
     def __init__(self, game: Game, scene: str, tactics: Tactics) -> None:
         self.game, self.scene, self._tactics = game, scene, tactics
         self.state: State = {}

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from astragal.analysis.advice import advise
 from astragal.analysis.odds import Analyst
 from astragal.dice.sources import Source
-from astragal.rules.actions import Action
+from astragal.rules.actions import Action, Answers
 from astragal.rules.context import Records
 from astragal.rules.game import Game
 from astragal.rules.play import Stage
+from astragal.rules.questions import WhichDice
 from astragal.rules.records import Record
 from astragal.rules.trail import Run
 
@@ -20,17 +21,17 @@ def play_out(
     run: Run,
     dice: Source,
     *,
-    best: bool = False,
+    answers: Answers = "default",
     consequences: bool = True,
 ) -> Stage:
-    """Each question gets its default or, with `best`, the answer that advice marks."""
+    """The best answer to a question is the one that advice marks."""
     stage = Stage(game, dict(records), dice, stop_when_settled=not consequences)
     stage.start(action, run)
-    play_on(stage, action, run.id, best=best)
+    play_on(stage, action, run.id, answers)
     return stage
 
 
-def play_on(stage: Stage, action: Action, run: str, *, best: bool = False) -> None:
+def play_on(stage: Stage, action: Action, run: str, answers: Answers = "default") -> None:
     """Answer until nothing is paused. `run` is the id of the one that is taking `action`."""
     game = stage.game
     while stage.paused:
@@ -39,7 +40,9 @@ def play_on(stage: Stage, action: Action, run: str, *, best: bool = False) -> No
         asked = paused.open[0]
         question = stage.replay(taken, paused).questions[asked.id]
         key = question.assumed_key()
-        if best and question.keys():
+        if answers == "worst" and isinstance(question, WhichDice):
+            key = question.key_of(question.worst())
+        elif answers == "best" and question.keys():
             analyst = Analyst(Records(game, stage.records, paused.scene), taken, paused)
             marked = advise(analyst, question, asked.place).best
             key = key if marked is None else marked

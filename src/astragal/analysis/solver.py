@@ -5,11 +5,13 @@ is unwound, and run again once for each thing that could come next. A step is so
 its caller, once, so that its caller runs again only for each different result.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any, NamedTuple, TypeVar
 
 from astragal.analysis.graph import Chance, Choose, Node, Then, results
+from astragal.analysis.policies import Policy, best_answers, defaults, worst_dice
+from astragal.analysis.throws import readings, rerolls
 from astragal.analysis.world import World
 from astragal.dice import notation as dice_notation
 from astragal.dice.pools import Die, Tally, tallies, throws
@@ -25,28 +27,23 @@ from astragal.rules.questions import Key, Question
 from astragal.rules.records import Record
 from astragal.rules.secrets import Concealed, Hidden
 from astragal.rules.stored import name_and_version
+from astragal.rules.throws import Dice, Throw
 from astragal.rules.trail import Answered, Made, Mark, Read, Rolled, Run, Unreplayable
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 M = TypeVar("M", bound=Mark)
 Rule = Callable[..., Any]
-Policy = Callable[[Question[Any]], Sequence[Any]]
-"""The answers to consider: one settles the question, and of several the best is taken."""
+Solved = dict[tuple[Any, ...], Node]
 
 BEYOND = object()
 """The result of a branch that passed a loop's cut-off."""
 UNKNOWN = "unknown consequences"
 """Flags a branch whose consequences go on to depend on a secret."""
+_WEIGHED = (defaults, best_answers, worst_dice)
+"""The policies under which a reroll is weighed as a whole, and not asked about."""
+_NOTHING: Iterator[Any] = iter(())
 TOO_MANY = "This has too many possibilities for exact odds; use fewer dice or simulate it."
-
-
-def defaults(question: Question[T]) -> Sequence[T]:
-    return (question.default_value(),)
-
-
-def best_answers(question: Question[T]) -> Sequence[T]:
-    return (question.wants != "either" and question.values()) or defaults(question)
 
 
 class Did(NamedTuple):
@@ -54,6 +51,25 @@ class Did(NamedTuple):
 
     result: Any
     world: World
+
+
+class Memo:
+    """Solved steps. Solvers share those that they would solve alike."""
+
+    def __init__(self) -> None:
+        self._solved: dict[tuple[Any, ...], tuple[Solved, Solved]] = {}
+
+    def steps(self, *settings: object) -> tuple[Solved, Solved]:
+        """Those that depend on their arguments alone, and those that touch records."""
+        return self._solved.setdefault(settings, ({}, {}))
+
+
+class _Deeper(NamedTuple):
+    node: Node
+
+
+def _as_node(end: Any) -> Node:
+    return end.node if type(end) is _Deeper else Dist({end: 1}, 1)
 
 
 class _Branch(BaseException):
@@ -68,15 +84,23 @@ class Solver(Context):
     """Solves one action. `budget` counts runs of a rule, so that a refusal is repeatable."""
 
     def __init__(
-        self, policy: Policy, consequences: bool, budget: int, merge: bool, children: bool
+        self,
+        policy: Policy,
+        consequences: bool,
+        budget: int,
+        merge: bool,
+        children: bool,
+        memo: Memo | None = None,
     ) -> None:
+        # Without merging, nothing is skipped: that is what the short cuts are checked against.
+        self.telling = not merge
         self.declared: Declared | None = None
         self._policy, self._consequences = policy, consequences
         self._budget, self._merge, self._children = budget, merge, children
-        self._pure: dict[tuple[Rule, tuple[Any, ...]], Node] = {}
-        self._worldly: dict[tuple[Any, ...], Node] = {}
+        self._pure, self._worldly = memo.steps(policy, children) if memo else ({}, {})
+        self._supposing: Solved = {}
         self._suppositions = 0
-        self._drawn: Iterator[Any] = iter(())
+        self._drawn = _NOTHING
         self._certain: list[Any] = []
         self._touched = self._branched = False
         self._depth = 0
@@ -94,11 +118,22 @@ class Solver(Context):
         at that place; `supposed` gives values to secret answers on the trail."""
         self.game, self.scene = world.game, world.scene
         self._action, self._past, self._reply, self._supposed = action, run.trail, reply, supposed
-        self._supposing: dict[tuple[Any, ...], Node] = {}
+        self._supposing = {}
         try:
-            return self._run(Solver._whole, (run,), world, [])
+            return self._run(Solver._whole, (run,), world)
         except RecursionError:  # a loop with no cut-off goes deep before it spends the budget
             raise TooCostly(TOO_MANY) from None
+
+    def solve_rule(self, world: World, rule: Rule, *args: Any) -> Node:
+        """Every result of a part of a rule; as a `Did`, if it changes anything."""
+        self.game, self.scene, self._reply, self._supposed = world.game, world.scene, None, {}
+        self._depth = 1
+        try:
+            return self._run(rule, args, world)
+        except RecursionError:
+            raise TooCostly(TOO_MANY) from None
+        finally:
+            self._depth = 0
 
     def _whole(self, run: Run) -> Did:
         self._outcome = None
@@ -112,28 +147,57 @@ class Solver(Context):
 
     # Branching
 
-    def _run(self, rule: Rule, args: tuple[Any, ...], world: World, drawn: list[Any]) -> Node:
-        done, node = self._attempt(rule, args, world, drawn)
-        return Dist({done: 1}, 1) if node is None else node
-
-    def _attempt(
-        self, rule: Rule, args: tuple[Any, ...], world: World, drawn: list[Any]
-    ) -> tuple[Any, Node | None]:
-        """A result, if these values take the rule to its end, or else all that lies beyond."""
-        self._drawn, self._world = iter(drawn), world
-        certain: list[Any] = []
-        self._certain = certain
+    def _run(self, rule: Rule, args: tuple[Any, ...], world: World) -> Node:
+        self._drawn, self._world, self._certain = _NOTHING, world, []
         try:
             result = rule(self, *args)
         except _Branch as branch:
             need = branch.args
         except _End as end:
-            return end.args[0], None
+            return Dist({end.args[0]: 1}, 1)
         else:
-            if self._world is world or not self._depth:
-                return result, None
-            return Did(result, self._world), None
-        return None, self._expand(rule, args, world, drawn + certain, *need)
+            changed = self._world is not world and self._depth
+            return Dist({Did(result, self._world) if changed else result: 1}, 1)
+        return self._expand(rule, args, world, self._certain, *need)
+
+    def _each(
+        self,
+        rule: Rule,
+        args: tuple[Any, ...],
+        world: World,
+        drawn: list[Any],
+        values: Collection[Any],
+    ) -> list[Any]:
+        """For each next value, the rule's result or, as `_Deeper`, all that lies beyond."""
+        self._budget -= len(values)
+        if self._budget < 0:
+            raise TooCostly(TOO_MANY)
+        ends: list[Any] = []
+        certain: list[Any] = []
+        self._certain, drawn, within = certain, [*drawn, None], self._depth
+        for drawn[-1] in values:
+            if drawn[-1] is BEYOND:
+                ends.append(BEYOND)
+                continue
+            self._drawn, self._world = iter(drawn), world
+            try:
+                result = rule(self, *args)
+            except _Branch as branch:
+                need = branch.args
+            except _End as end:
+                ends.append(end.args[0])
+                certain.clear()
+                continue
+            else:
+                ends.append(
+                    Did(result, self._world) if within and self._world is not world else result
+                )
+                certain.clear()
+                continue
+            ends.append(_Deeper(self._expand(rule, args, world, drawn + certain, *need)))
+            certain.clear()
+            self._certain = certain
+        return ends
 
     def _expand(
         self,
@@ -147,41 +211,25 @@ class Solver(Context):
     ) -> Node:
         self._branched = True
         if node is None:
-            self._spend(len(answers))
-            return Choose(sign, [self._run(rule, args, world, [*drawn, a]) for a in answers])
+            return Choose(sign, list(map(_as_node, self._each(rule, args, world, drawn, answers))))
         if not isinstance(node, Dist):
-            ends = results(node)
-            self._spend(len(ends))
-            after = {
-                end: Dist({end: 1}, 1)
-                if end is BEYOND
-                else self._run(rule, args, world, [*drawn, end])
-                for end in ends
-            }
-            return Then(node, after)
+            firsts = results(node)
+            after = map(_as_node, self._each(rule, args, world, drawn, firsts))
+            return Then(node, dict(zip(firsts, after, strict=True)))
 
-        self._spend(len(node.weights))
         done: dict[Any, int] = {}
         deeper: list[tuple[int, Any]] = []
-        drawn = [*drawn, None]
-        attempt = self._attempt
-        for value, weight in node.weights.items():
-            drawn[-1] = value
-            result, rest = (value, None) if value is BEYOND else attempt(rule, args, world, drawn)
-            if rest is None:
-                done[result] = done.get(result, 0) + weight
+        ends = self._each(rule, args, world, drawn, node.weights)
+        for end, weight in zip(ends, node.weights.values(), strict=True):
+            if type(end) is _Deeper:
+                deeper.append((weight, end.node))
             else:
-                deeper.append((weight, rest))
+                done[end] = done.get(end, 0) + weight
         if not deeper:
             return Dist(done, node.total)
         if share := sum(done.values()):
             deeper.append((share, Dist(done, share)))
         return mix(deeper) if all(type(rest) is Dist for _, rest in deeper) else Chance(deeper)
-
-    def _spend(self, runs: int) -> None:
-        self._budget -= runs
-        if self._budget < 0:
-            raise TooCostly(TOO_MANY)
 
     def _take(self, value: Any) -> Any:
         if type(value) is Did:
@@ -199,12 +247,13 @@ class Solver(Context):
     def run_step(self, rule: Callable[..., T], args: tuple[Any, ...]) -> T:
         if not self._merge:
             return rule(self, *args)
-        result: T = self._call(rule, args)
-        return result
+        for value in self._drawn:
+            if type(value) is Did:
+                value, self._world = value
+            return value  # type: ignore[no-any-return]
+        return self._call(rule, args)  # type: ignore[no-any-return]
 
     def _call(self, rule: Rule, args: tuple[Any, ...]) -> Any:
-        for value in self._drawn:
-            return self._take(value)
         world = self._world
         node = None if world.behind else self._pure.get((rule, args))
         if node is None:
@@ -228,7 +277,7 @@ class Solver(Context):
         touched, self._touched = self._touched, False
         self._depth += 1
         try:
-            node = self._run(rule, args, world, [])
+            node = self._run(rule, args, world)
             if self._suppositions != suppositions:
                 self._supposing[key] = node
             elif self._touched or world.behind:
@@ -283,6 +332,25 @@ class Solver(Context):
             return dice  # type: ignore[no-any-return]
         raise _Branch(tallies(die, count))
 
+    def throw(self, throw: Throw[T], kept: Dice | None = None) -> T:
+        policy = self._policy
+        if self._world.behind or not self._merge or not (kept or policy in _WEIGHED):
+            return super().throw(throw, kept)
+        if kept or policy is defaults:
+            for reading in self._drawn:
+                return reading  # type: ignore[no-any-return]
+            if (node := self._pure.get((throw, kept))) is None:
+                node = self._pure[throw, kept] = readings(throw, kept)
+            raise _Branch(node)
+        for reading, again in self._drawn:
+            if again:
+                throw.pay(self)
+            return reading  # type: ignore[no-any-return]
+        most = throw.most_picked(self)
+        if (node := self._pure.get((throw, most))) is None:
+            node = self._pure[throw, most] = rerolls(throw, most, worst=policy is worst_dice)
+        raise _Branch(node)
+
     def total(self, notation: str, audience: Audience = EVERYONE) -> int:
         if self._world.behind:
             faces = self._recall(Rolled, notation).faces
@@ -300,6 +368,10 @@ class Solver(Context):
         raise _End(BEYOND)
 
     # Questions
+
+    @property
+    def lets_pass(self) -> bool:  # type: ignore[override]
+        return self._merge and self._policy is defaults and not self._world.behind
 
     def ask_all(self, askings: Sequence[Asking[T]]) -> tuple[T, ...]:
         if self._world.behind and askings:
@@ -380,6 +452,9 @@ class Solver(Context):
         if self._world.behind:
             self._recall(Made, action.id)
         elif self._children:
+            for did in self._drawn:
+                self._take(did)
+                return
             self._call(_child, (action, actor.id if actor else "", tuple(inputs.items())))
 
     def because(self, cause: str) -> Any:

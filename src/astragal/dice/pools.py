@@ -48,6 +48,19 @@ class Die:
         except KeyError:
             return self._tallies.setdefault(counts, Tally(self, counts))
 
+    def falls(self, count: int) -> list[tuple[tuple[int, ...], int]]:
+        """Every way that so many dice can fall among the classes, with its weight."""
+        afford(comb(count + len(self.classes) - 1, count), f"{count}{self}")
+        *first, last = self.classes.values()
+        rows: list[tuple[tuple[int, ...], int, int]] = [((), count, 1)]
+        for faces in first:
+            rows = [
+                ((*counts, n), left - n, weight * comb(left, n) * faces**n)
+                for counts, left, weight in rows
+                for n in range(left + 1 if faces else 1)
+            ]
+        return [((*counts, n), w * last**n) for counts, n, w in rows if last or not n]
+
     def showing(self, faces: Iterable[int]) -> "Thrown":
         return Thrown(self, tuple(faces))
 
@@ -121,23 +134,15 @@ def _picks(die: Die, most: tuple[int, ...], up_to: int) -> tuple[Tally, ...]:
 @lru_cache(maxsize=1024)
 def tallies(die: Die, count: int) -> Dist[Tally]:
     """The exact distribution of the tally of so many dice."""
-    _afford(die, count, len(die.classes))
-    *first, last = die.classes.values()
-    rows: list[tuple[tuple[int, ...], int, int]] = [((), count, 1)]
-    for faces in first:
-        rows = [
-            ((*counts, n), left - n, weight * comb(left, n) * faces**n)
-            for counts, left, weight in rows
-            for n in range(left + 1 if faces else 1)
-        ]
-    weights = {die.tally((*counts, n)): w * last**n for counts, n, w in rows if last or not n}
-    return Dist(weights, die.sides**count)
+    return Dist(
+        {die.tally(counts): weight for counts, weight in die.falls(count)}, die.sides**count
+    )
 
 
 @lru_cache(maxsize=64)
 def throws(die: Die, count: int) -> Dist[tuple[int, ...]]:
     """The exact distribution of so many faces, lowest first."""
-    _afford(die, count, die.sides)
+    afford(comb(count + die.sides - 1, count), f"{count}{die}")
     orders = factorial(count)
     weights = {
         faces: orders // prod(map(factorial, Counter(faces).values()))
@@ -146,8 +151,8 @@ def throws(die: Die, count: int) -> Dist[tuple[int, ...]]:
     return Dist(weights, die.sides**count)
 
 
-def _afford(die: Die, count: int, kinds: int) -> None:
-    if comb(count + kinds - 1, count) > MOST_RESULTS:
+def afford(ways: int, dice: object) -> None:
+    if ways > MOST_RESULTS:
         raise TooCostly(
-            f"{count}{die} can fall too many ways for exact odds; use fewer dice or simulate it."
+            f"{dice} can fall too many ways for exact odds; use fewer dice or simulate it."
         )

@@ -3,7 +3,7 @@
 from astragal.dice.pools import Die, Tally
 from astragal.errors import Refusal, listing, quote
 from astragal.rules.abilities import Ability, Moment, Trait
-from astragal.rules.actions import Action, Offer, Outcome, action, unless
+from astragal.rules.actions import Action, Answers, Offer, Outcome, action, unless
 from astragal.rules.audience import EVERYONE, GM, STAFF, Audience, all_but, only
 from astragal.rules.clock import (
     DAY,
@@ -61,6 +61,7 @@ from astragal.rules.review import objection
 from astragal.rules.rounds import Round, Turn, first_round, mark_turn, next_round, this_round
 from astragal.rules.tables import RollTable, load
 from astragal.rules.tactics import Combat, Moves, Tactics, then
+from astragal.rules.throws import Dice, Throw
 from astragal.rules.time import Unit, let_time_pass, pass_time, seconds_in
 
 __all__ = [
@@ -79,6 +80,7 @@ __all__ = [
     "Ability",
     "Action",
     "Affected",
+    "Answers",
     "Asking",
     "Audience",
     "Character",
@@ -89,6 +91,7 @@ __all__ = [
     "Condition",
     "Context",
     "Creation",
+    "Dice",
     "Die",
     "Edge",
     "EdgeInput",
@@ -123,6 +126,7 @@ __all__ = [
     "Target",
     "Targets",
     "Text",
+    "Throw",
     "Toggle",
     "Trait",
     "Turn",

@@ -1,14 +1,14 @@
 """An action is a rule function with one declaration of how it is offered and taken."""
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from astragal.errors import Refusal, unknown
 from astragal.rules.audience import EVERYONE, Audience
 from astragal.rules.events import OutcomeKey, Tone
+from astragal.rules.fields import hints_of, notes_on
 from astragal.rules.inputs import Input, Value
 from astragal.rules.records import LIVING, Record, Status
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from astragal.rules.context import Context, Reader
 
 Inputs = dict[str, Value]
+Answers = Literal["default", "best", "worst"]
+"""With "worst", the worst dice are picked wherever dice can be."""
 Taker = Literal["player", "narrator", "staff", "gm", "anyone", "rules"]
 
 
@@ -43,8 +45,7 @@ class Offer:
     group: str | None = None
 
 
-@dataclass(frozen=True)
-class Parameter:
+class Parameter(NamedTuple):
     name: str
     input: Input
     required: bool
@@ -62,7 +63,7 @@ class Action:
     outcomes: tuple[Outcome, ...]
     offers: Callable[["Reader", Any], Iterable[Offer]] | None
     unavailable: Callable[["Reader", Any], str | None] | None
-    plays_best: Callable[[Inputs], bool] | None
+    answers: Callable[[Inputs], Answers]
     audience: Audience
     icon: str
     group: str
@@ -72,31 +73,20 @@ class Action:
     @cached_property
     def actor_kind(self) -> type[Record] | None:
         """The type of the function's second argument, if it has one before the `*`."""
-        _, *rest = self._arguments
-        if not rest or rest[0].kind is rest[0].KEYWORD_ONLY:
-            return None
-        kind: type[Record] = rest[0].annotation
-        return kind
+        code = self.rule.__code__
+        return hints_of(self.rule)[code.co_varnames[1]] if code.co_argcount > 1 else None
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        found = {}
-        for given in self._arguments:
-            if given.kind is given.KEYWORD_ONLY:
-                name, notes = given.name, getattr(given.annotation, "__metadata__", ())
-                inputs = [note for note in notes if isinstance(note, Input)]
-                if not inputs:
-                    raise TypeError(f"Input {name} of {self.id} needs an Annotated[..., Input]")
-                required = given.default is given.empty
-                found[name] = Parameter(
-                    name, inputs[0], required, None if required else given.default
-                )
+        # Read from the function itself: `inspect` takes longer than most odds do.
+        code, defaults = self.rule.__code__, self.rule.__kwdefaults__ or {}
+        hints, found = hints_of(self.rule), {}
+        for name in code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]:
+            inputs = [note for note in notes_on(hints.get(name)) if isinstance(note, Input)]
+            if not inputs:
+                raise TypeError(f"Input {name} of {self.id} needs an Annotated[..., Input]")
+            found[name] = Parameter(name, inputs[0], name not in defaults, defaults.get(name))
         return found
-
-    @cached_property
-    def _arguments(self) -> list[inspect.Parameter]:
-        # Not through get_type_hints, which costs as much as some odds do.
-        return list(inspect.signature(self.rule, eval_str=True).parameters.values())
 
     def outcome(self, key: OutcomeKey) -> Outcome:
         for outcome in self.outcomes:
@@ -140,7 +130,7 @@ def action(
     outcomes: tuple[Outcome, ...] = (),
     offers: Callable[["Reader", Any], Iterable[Offer]] | None = None,
     unavailable: Callable[["Reader", Any], str | None] | None = None,
-    plays_best: Callable[[Inputs], bool] | None = None,
+    answers: Callable[[Inputs], Answers] = lambda _: "default",
     audience: Audience = EVERYONE,
     icon: str = "act",
     group: str = "",
@@ -154,7 +144,7 @@ def action(
     outcomes: what it can `settle` on, worst first.
     offers: its buttons, if not just one. unavailable: why it cannot be taken now, if so.
     Both see only what the seat may know.
-    plays_best: for a core roll, whether these inputs ask for the best answer to each question.
+    answers: for a core roll, how these inputs ask for its questions to be answered.
     audience: who may know which action this was.
     group: the fold that its buttons stand in; those with none are always on show.
     statuses: those in which a character can take it.
@@ -172,7 +162,7 @@ def action(
             outcomes,
             offers,
             unavailable,
-            plays_best,
+            answers,
             audience,
             icon,
             group,

@@ -14,6 +14,7 @@ from astragal.rules.events import Modifier, OutcomeKey, Tone
 from astragal.rules.inputs import Value
 from astragal.rules.questions import Question
 from astragal.rules.records import RULINGS_ID, Character, Record, Rulings, Scene
+from astragal.rules.throws import Dice, Throw
 
 if TYPE_CHECKING:
     from astragal.rules.game import Game
@@ -81,6 +82,10 @@ class Records(Reader):
 class Context(Reader):
     cause = ""
     """The action that what happens now stems from. Keep it with anything that acts later."""
+    telling = True
+    """Whether anyone reads what is told."""
+    lets_pass = False
+    """Whether every chance to step in is sure to be let pass, as in odds with default answers."""
 
     @contextmanager
     def because(self, cause: str) -> Iterator[None]:
@@ -101,6 +106,13 @@ class Context(Reader):
     @abstractmethod
     def tally(self, die: Die, count: int, audience: Audience = EVERYONE) -> Tally:
         """How many of the dice fell in each class."""
+
+    def throw(self, throw: Throw[T], kept: Dice | None = None) -> T:
+        """Its last reading. With `kept`, only the other dice are thrown, and that is final."""
+        if kept is not None:
+            return self.run_step(_throw_again, (throw, kept))  # type: ignore[no-any-return]
+        reading: T = throw.after(self, *self.run_step(_throw_first, (throw,)))
+        return reading
 
     @abstractmethod
     def total(self, notation: str, audience: Audience = EVERYONE) -> int: ...
@@ -182,6 +194,14 @@ class Context(Reader):
 
     @abstractmethod
     def run_step(self, rule: Callable[..., T], args: tuple[Any, ...]) -> T: ...
+
+
+def _throw_first(ctx: Context, throw: Throw[T]) -> tuple[T | None, Dice | None]:
+    return throw.keep(ctx, throw.first(ctx))
+
+
+def _throw_again(ctx: Context, throw: Throw[T], kept: Dice) -> T:
+    return throw.again(ctx, kept)
 
 
 def step(rule: Callable[Concatenate[Context, P], T]) -> Callable[Concatenate[Context, P], T]:

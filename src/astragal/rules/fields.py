@@ -97,13 +97,29 @@ class Item(Part, frozen=True, kw_only=True):
         return self.name
 
 
+def hints_of(declared: Any) -> dict[str, Any]:
+    """A class's or a function's annotations. `get_type_hints` is slow, and only text needs it."""
+    hints: dict[str, Any] = {}
+    for each in getattr(declared, "__mro__", [declared])[::-1]:
+        hints |= getattr(each, "__annotations__", {})
+    if str in map(type, hints.values()):
+        return get_type_hints(declared, include_extras=True)
+    return hints
+
+
+def notes_on(hint: object) -> tuple[object, ...]:
+    return hint.__metadata__ if type(hint) is _ANNOTATED else ()  # type: ignore[attr-defined]
+
+
+_ANNOTATED: type = type(Annotated[int, ""])
+
+
 @cache
 def fields_of(kind: type[Labelled]) -> dict[str, Field]:
     return {
         name: note
-        for name, hint in get_type_hints(kind, include_extras=True).items()
-        if get_origin(hint) is Annotated
-        for note in get_args(hint)
+        for name, hint in hints_of(kind).items()
+        for note in notes_on(hint)
         if isinstance(note, Field)
     }
 

@@ -207,7 +207,7 @@ class WhichDice(Question[Picked]):
         )
 
     def keys(self) -> Sequence[Key]:
-        return [self._key_of(picked) for picked in self.values()]
+        return [self.key_of(picked) for picked in self.values()]
 
     def values(self) -> Sequence[Picked]:
         each = tuple([pool.picks(self.classes, self.up_to) for pool in self.pools])
@@ -219,7 +219,14 @@ class WhichDice(Question[Picked]):
     def default_value(self) -> Picked:
         return tuple([pool.die.none for pool in self.pools])
 
-    def _key_of(self, picked: Picked) -> Key:
+    def worst(self) -> Picked:
+        """As many as may be picked of the first of `classes`, from the earlier pools first."""
+        picks = _together(
+            tuple(p.picks(self.classes[:1], self.up_to) for p in self.pools), self.up_to
+        )
+        return max(picks, key=lambda picked: [tally.size for tally in picked])
+
+    def key_of(self, picked: Picked) -> Key:
         places: list[int] = []
         by_face = sorted(enumerate(self.dice(), 1), key=lambda die: die[1][1])
         for pool, tally in zip(self.pools, picked, strict=True):

@@ -9,11 +9,12 @@ from random import Random
 from msgspec.structs import replace
 
 from astragal.analysis.odds import Analyst, Odds, Unknowable
+from astragal.analysis.policies import POLICIES
 from astragal.analysis.sampling import play_on
-from astragal.analysis.solver import BEYOND, best_answers, defaults
+from astragal.analysis.solver import BEYOND
 from astragal.dice.sources import RandomDice
 from astragal.errors import Refusal, TooCostly
-from astragal.rules.actions import Action, Parameter
+from astragal.rules.actions import Action, Answers, Parameter
 from astragal.rules.context import Records
 from astragal.rules.events import Settled
 from astragal.rules.fields import differences
@@ -78,15 +79,16 @@ def _check_core_roll(game: Game, action: Action) -> None:
             return random.randint(low, min(declared.high, max(low, 0) + reach))
         return random.choice([*declared.options(world, blank)] or declared.possible() or [TEXT])
 
-    checked: Counter[bool] = Counter()
+    checked: Counter[Answers] = Counter()
     for reach in (60, 12, 6, 4, 4, 3, 3, 2, 2, 1):
         raw = {name: value(parameter, reach) for name, parameter in action.parameters.items()}
         inputs = action.read_inputs(raw, world, blank)
-        best = action.plays_best is not None and action.plays_best(inputs)
-        if checked[best] < (1 if best else 3) and (reach < 6 or not best):
+        answers = action.answers(inputs)
+        plain = answers == "default"
+        if checked[answers] < (3 if plain else 1) and (reach < 6 or plain):
             run = Run("run", "run", action.id, blank.id if blank else "", inputs, "")
             with during(f"the odds of the roll {action.id} {inputs}"):
-                checked[best] += _compare(world, action, run, best=best, follow=(False,))
+                checked[answers] += _compare(world, action, run, answers=answers, follow=(False,))
     expect(checked.total(), f"The odds of the roll {action.id} were always too costly to check")
 
 
@@ -105,13 +107,13 @@ def _compare(
     action: Action,
     run: Run,
     reply: tuple[Asked, Key] | None = None,
-    best: bool = False,
+    answers: Answers = "default",
     follow: tuple[bool, ...] = (True, False),
 ) -> bool:
     """With consequences if they can be afforded. False if nothing could be."""
 
     def solve(consequences: bool, merge: bool) -> list[Odds]:
-        policy = best_answers if best else defaults
+        policy = POLICIES[answers]
         analyst = Analyst(
             world, action, run, policy=policy, consequences=consequences, budget=BUDGET, merge=merge
         )
@@ -124,7 +126,7 @@ def _compare(
             stage.answer(action, run, reply[0].id, reply[1])
         else:
             stage.start(action, run)
-        play_on(stage, action, run.id, best=best)
+        play_on(stage, action, run.id, answers)
         yield from (("outcome", e.outcome) for e in stage.events if isinstance(e, Settled))
         if consequences:
             yield from _changes(world.records, stage.records)

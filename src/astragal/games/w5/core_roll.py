@@ -6,7 +6,10 @@ from astragal.games.w5.difficulty import roll_in_the_open
 from astragal.games.w5.inputs import Harmful
 from astragal.games.w5.rolling import RESULTS, Hand
 from astragal.games.w5.sheet import MOST_RAGE, Garou
-from astragal.rules import Choice, Context, Number, action
+from astragal.rules import Answers, Choice, Context, Number, action
+
+REROLLS = {"none": "None", "failures": "The failures", "best": "Best"}
+ANSWERS: dict[str, Answers] = {"none": "default", "failures": "worst", "best": "best"}
 
 
 @action(
@@ -15,7 +18,7 @@ from astragal.rules import Choice, Context, Number, action
     id="test",
     rules=("W5-05", "W5-08", "W5-15", "W5-45", "W5-46", "W5-R1"),
     outcomes=RESULTS,
-    plays_best=lambda inputs: inputs["reroll"] == "best",
+    answers=lambda inputs: ANSWERS[str(inputs["reroll"])],
 )
 def plain_test(
     ctx: Context,
@@ -25,7 +28,7 @@ def plain_test(
     rage: Annotated[int, Number("Rage", 0, MOST_RAGE)] = 0,
     difficulty: Annotated[int, Number("Difficulty", 1, 50, usual=3)],
     harmful: Harmful = False,
-    reroll: Annotated[str, Choice("Willpower reroll", {"none": "None", "best": "Best"})] = "none",
+    reroll: Annotated[str, Choice("Willpower reroll", REROLLS)] = "none",
 ) -> None:
     rage = min(rage, pool)
     hand = Hand(me, pool - rage, rage, harmful, reroll=True)

@@ -5,6 +5,7 @@ the details of questions that are the Storyteller's alone.
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from astragal.games.w5.inputs import HARDEST, SECRET
@@ -51,7 +52,12 @@ class Verdict(NamedTuple):
 
     @classmethod
     def of(cls, result: Outcome, rolled: Score) -> "Verdict":
-        return cls(result, result is FAILURE, result is FAILURE and rolled.critical)
+        return _verdict(result, result is FAILURE and rolled.critical)
+
+
+@cache
+def _verdict(result: Outcome, critical: bool) -> Verdict:
+    return Verdict(result, result is FAILURE, critical)
 
 
 def _tell_result(
@@ -95,7 +101,8 @@ def how_much_to_tell(ctx: Context, name: str) -> OneOf[bool]:
 def roll_in_the_open(ctx: Context, hand: Hand, difficulty: int) -> Verdict:
     rolled = throw(ctx, hand)
     result = judge(rolled, difficulty)
-    _tell_result(ctx, hand, rolled, difficulty, EVERYONE, result)
+    if ctx.telling:
+        _tell_result(ctx, hand, rolled, difficulty, EVERYONE, result)
     return Verdict.of(result, rolled)
 
 

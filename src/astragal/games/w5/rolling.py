@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from astragal.games.w5.rulings import ruled
 from astragal.games.w5.sheet import Fighter
 from astragal.games.w5.turns import frenzied
-from astragal.rules import Context, Die, Outcome, Tally, WhichDice, question, step
+from astragal.rules import Context, Dice, Die, Outcome, Tally, Throw, WhichDice, question, step
 
 ORDINARY = Die(10, lit=("success", "ten"), failure=5, success=4, ten=1)
 RAGE = Die(10, look="rage", lit=("success", "ten"), brutal=2, failure=3, success=4, ten=1)
@@ -52,21 +52,11 @@ class Score(NamedTuple):
         return f"{self.successes} success{'' if self.successes == 1 else 'es'}"
 
 
-Kept = tuple[Tally, Tally]
+BRUTAL = Score(0, False, True)
 
 
 def in_dice(count: int) -> str:
     return f"{count} {'die' if count == 1 else 'dice'}"
-
-
-def score(ordinary: Tally, rage: Tally, harmful: bool) -> Score:
-    """W5-05, W5-08, W5-46. Tens pair across both kinds of dice (W5-R1)."""
-    brutal = rage.brutal >= 2
-    if brutal and not harmful:
-        return Score(0, False, True)
-    tens = ordinary.ten + rage.ten
-    successes = ordinary.success + rage.success + tens + tens // 2 * 2 + 4 * brutal
-    return Score(successes, tens >= 2, False)
 
 
 def judge(rolled: Score, difficulty: int) -> Outcome:
@@ -80,22 +70,6 @@ def judge(rolled: Score, difficulty: int) -> Outcome:
     return CRITICAL_WIN if rolled.critical else WIN
 
 
-def _shown(ctx: Context, hand: Hand, ordinary: Tally, rage: Tally) -> Score:
-    rolled = score(ordinary, rage, hand.harmful)
-    if rolled.brutal_failure:
-        text, rule = "Two Brutal dice: the test fails, and something is wrecked.", "W5-46"
-    elif rage.brutal >= 2:
-        text, rule = "A Brutal outcome: 4 more successes, since the aim is harm.", "W5-46"
-    elif rolled.critical:
-        text, rule = "Each pair of 10s adds 2.", "W5-08"
-    else:
-        text, rule = "", "W5-05"
-    if hand.named:
-        text = f"{hand.who.name} rolls. {text}".strip()
-    ctx.tell(text, headline=str(rolled), dice=(ordinary, rage), rule=rule)
-    return rolled
-
-
 def could_improve(ordinary: Tally, rage: Tally, harmful: bool) -> bool:
     """Whether some reroll could score more: by a failed die, a new pair of 10s or Brutal harm."""
     if ordinary.failure or rage.failure:
@@ -106,9 +80,14 @@ def could_improve(ordinary: Tally, rage: Tally, harmful: bool) -> bool:
     return harmful and rage.brutal == 1 and rage.size > 1
 
 
+@step
+def _spend(ctx: Context, me: Fighter, points: int) -> None:
+    ctx.change(me, lambda now: now.with_track("willpower", lambda track: track.marked(points)))
+
+
 def spend_willpower(ctx: Context, me: Fighter, points: int = 1) -> None:
     """W5-34."""
-    ctx.change(me, lambda now: now.with_track("willpower", lambda track: track.marked(points)))
+    _spend(ctx, me, points)
 
 
 def willpower_to_spend(me: Fighter) -> int:
@@ -116,17 +95,22 @@ def willpower_to_spend(me: Fighter) -> int:
     return 0 if frenzied(me) else 2 * me.willpower_left + me.willpower_superficial
 
 
+def _most_rerolled(ctx: Context, me: Fighter) -> int:
+    """W5-15."""
+    can_pay = willpower_to_spend(me) and (me.willpower_left or ruled(ctx).reroll_when_spent)
+    return 3 if can_pay else 0
+
+
 @question.passing((ORDINARY.none, RAGE.none))
 def willpower_reroll(ctx: Context, hand: Hand, ordinary: Tally, rage: Tally) -> WhichDice:
     """W5-15, W5-R3. Nothing here knows the Difficulty, which may be a secret."""
     me = ctx.now(hand.who)
-    can_pay = willpower_to_spend(me) and (me.willpower_left or ruled(ctx).reroll_when_spent)
     return WhichDice(
         me,
         "Spend Willpower?",
         (ordinary, rage),
         NOT_BRUTAL,
-        up_to=3 if can_pay and could_improve(ordinary, rage, hand.harmful) else 0,
+        up_to=_most_rerolled(ctx, me) * could_improve(ordinary, rage, hand.harmful),
         verb="Reroll",
         decline="Keep the roll",
         detail="The outcomes are your opponent’s." if hand.wants == "failure" else "",
@@ -135,58 +119,73 @@ def willpower_reroll(ctx: Context, hand: Hand, ordinary: Tally, rage: Tally) -> 
     )
 
 
-def _keep(ctx: Context, hand: Hand, ordinary: Tally, rage: Tally, rolled: Score) -> Score | Kept:
-    """The score if it stands, or else the dice that are kept through a reroll."""
-    if rolled.brutal_failure or not hand.reroll:
-        return rolled
-    ordinary_picked, rage_picked = willpower_reroll(ctx, hand, ordinary, rage)
-    if not ordinary_picked.size and not rage_picked.size:
-        return rolled
-    return ordinary - ordinary_picked, rage - rage_picked
+class Throwing(Throw[Score], frozen=True):
+    hand: Hand
+
+    pickable = NOT_BRUTAL
+
+    @property
+    def pools(self) -> tuple[tuple[Die, int], ...]:
+        return (ORDINARY, self.hand.ordinary), (RAGE, self.hand.rage)
+
+    def read(self, success: int, ten: int, brutal: int) -> Score:
+        """W5-05, W5-08, W5-46. Tens pair across both kinds of dice (W5-R1)."""
+        if brutal >= 2 and not self.hand.harmful:
+            return BRUTAL
+        return Score(success + ten + ten // 2 * 2 + 4 * (brutal >= 2), ten >= 2, False)
+
+    def show(self, ctx: Context, dice: Dice, reading: Score) -> None:
+        if reading.brutal_failure:
+            text, rule = "Two Brutal dice: the test fails, and something is wrecked.", "W5-46"
+        elif dice[1].brutal >= 2:
+            text, rule = "A Brutal outcome: 4 more successes, since the aim is harm.", "W5-46"
+        elif reading.critical:
+            text, rule = "Each pair of 10s adds 2.", "W5-08"
+        else:
+            text, rule = "", "W5-05"
+        if self.hand.named:
+            text = f"{self.hand.who.name} rolls. {text}".strip()
+        ctx.tell(text, headline=str(reading), dice=dice, rule=rule)
+
+    @property
+    def wants(self) -> Literal["success", "failure"]:
+        return self.hand.wants
+
+    def stands(self, reading: Score) -> bool:
+        return reading.brutal_failure or not self.hand.reroll
+
+    def most_picked(self, ctx: Context) -> int:
+        return _most_rerolled(ctx, ctx.now(self.hand.who)) if self.hand.reroll else 0
+
+    def pick(self, ctx: Context, dice: Dice) -> Dice:
+        return willpower_reroll(ctx, self.hand, dice[0], dice[1])
+
+    def announce(self, ctx: Context, picked: int) -> None:
+        name = self.hand.who.name
+        ctx.tell(f"{name} spends Willpower to reroll {in_dice(picked)}.", rule="W5-15")
+
+    def pay(self, ctx: Context) -> None:
+        spend_willpower(ctx, self.hand.who)
 
 
-@step
-def _first_throw(ctx: Context, hand: Hand) -> Score | Kept:
-    ordinary, rage = ctx.tally(ORDINARY, hand.ordinary), ctx.tally(RAGE, hand.rage)
-    return _keep(ctx, hand, ordinary, rage, _shown(ctx, hand, ordinary, rage))
-
-
-@step
-def _second_throw(ctx: Context, hand: Hand, ordinary: Tally, rage: Tally) -> Score:
-    ordinary += ctx.tally(ORDINARY, hand.ordinary - ordinary.size)
-    rage += ctx.tally(RAGE, hand.rage - rage.size)
-    return _shown(ctx, hand, ordinary, rage)
-
-
-def _finish(ctx: Context, hand: Hand, first: Score | Kept) -> Score:
-    if isinstance(first, Score):
-        return first
-    rerolled = hand.size - first[0].size - first[1].size
-    ctx.tell(f"{hand.who.name} spends Willpower to reroll {in_dice(rerolled)}.", rule="W5-15")
-    spend_willpower(ctx, hand.who)
-    return _second_throw(ctx, hand, *first)
-
-
-@step
 def throw(ctx: Context, hand: Hand) -> Score:
-    if not hand.size:
+    if not hand.ordinary and not hand.rage:
         return Score(0)
     if hand.half:
         half = Score(hand.size // 2)
         text = f"{hand.who.name} takes half of {in_dice(hand.size)}: {half}."
         ctx.tell(text, rule="W5-10")
         return half
-    return _finish(ctx, hand, _first_throw(ctx, hand))
+    return ctx.throw(Throwing(hand))
 
 
 def throw_both(ctx: Context, actor: Hand, opponent: Hand) -> tuple[Score, Score]:
     """W5-R3: both throws are on the table before anyone spends Willpower, the actor first."""
-    if not opponent.may_reroll:
+    if not opponent.may_reroll or ctx.lets_pass:
         theirs = throw(ctx, opponent)
         return throw(ctx, actor), theirs
     if not actor.may_reroll:
         return throw(ctx, actor), throw(ctx, opponent)
-    ordinary, rage = ctx.tally(ORDINARY, opponent.ordinary), ctx.tally(RAGE, opponent.rage)
-    theirs = _shown(ctx, opponent, ordinary, rage)
-    ours = throw(ctx, actor)
-    return ours, _finish(ctx, opponent, _keep(ctx, opponent, ordinary, rage, theirs))
+    answer = Throwing(opponent)
+    dice = answer.first(ctx)
+    return throw(ctx, actor), answer.finish(ctx, dice)

@@ -1,0 +1,67 @@
+"""A throw weighed as a whole, against a run of the rule for every way that its dice can fall."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+from random import Random
+
+import pytest
+
+import astragal
+from astragal.analysis.graph import best, results
+from astragal.analysis.policies import POLICIES
+from astragal.analysis.solver import Did, Solver
+from astragal.analysis.world import World
+from astragal.games.w5 import GAME
+from astragal.games.w5.rolling import Hand, throw
+from astragal.games.w5.sheet import Garou
+
+
+def solved(hand, policy, merge, need):
+    world = World(GAME, {record.id: record for record in (GAME.rulings(), hand.who)}, "")
+    node = Solver(POLICIES[policy], True, 10**6, merge, True).solve_rule(world, throw, hand)
+    facts = {end: (end.result, True) if type(end) is Did else (end, False) for end in results(node)}
+    sign = -1 if hand.wants == "failure" else 1
+    worth = {end: sign * (score.successes >= need) for end, (score, _) in facts.items()}
+    return {facts[end]: chance for end, chance in best(node, worth).fractions().items()}
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.parametrize("seed", range(8))
+def test_the_short_cut_gives_the_same_scores_and_spends_the_same(policy, seed):
+    random = Random(seed)
+    spent = {"willpower_aggravated": 9} if seed == 7 else {}
+    hand = Hand(
+        Garou(id="ada", **spent),
+        ordinary=random.randint(seed % 2 == 0, 2),
+        rage=random.randint(seed % 2, 2),
+        harmful=random.random() < 0.5,
+        reroll=seed != 6,
+        wants=random.choice(["success", "failure"]),
+    )
+    need = random.randint(1, 5)
+    assert solved(hand, policy, True, need) == solved(hand, policy, False, need)
+
+
+def test_rerolling_the_failures_matches_a_count_of_faces():
+    """Three ordinary dice and one Rage die, which cannot be rerolled on a 1 or 2."""
+    kinds = {1: 2, 3: 3, 6: 4, 10: 1}
+    wins = Counter()
+    for first, again in product(product(kinds, repeat=4), product(kinds, repeat=3)):
+        failed = [at for at, face in enumerate(first) if face < 6 and (at, face) != (3, 1)][:3]
+        faces = list(first)
+        for at, face in zip(failed, again, strict=False):
+            faces[at] = face
+        weight = 1
+        for face in first + again:
+            weight *= kinds[face]
+        wins[sum(face >= 6 for face in faces) + faces.count(10) // 2 * 2 >= 5] += weight
+    odds = astragal.odds("w5 test", pool=4, rage=1, difficulty=5, reroll="failures")
+    assert odds["critical_win"] == Fraction(wins[True], 10**7) < Fraction(1157593, 10**7)
+
+
+def test_a_roll_rerolls_ordinary_failures_before_rage_dice():
+    dice = [2, 7, 3, 4, 5, 8, 9, 10]
+    rolled = astragal.roll("w5 test", dice, pool=5, rage=2, difficulty=4, reroll="failures")
+    assert rolled.outcome == "win"
+    assert rolled.lines[-2].headline == "4 successes"
