@@ -181,6 +181,9 @@ def test_large_pools_are_answered_and_can_be_printed():
         Fraction(face, 10) ** 10 for face in range(10)
     )
     assert odds("10d10!kh3")[3] == Fraction(1, 10**10)
+    dropping = odds("200d6dl1")
+    lowest = sum(Fraction(face, 6) ** 200 for face in range(1, 7))
+    assert sum(total * p for total, p in dropping.items()) == 700 - lowest
     assert all(map(str, odds("3000d20kh1").values()))
 
 
@@ -317,6 +320,7 @@ def test_a_roll_that_could_fail_has_no_odds(text, words):
         "d99999999999999",
         "10000d6",
         "10000d2",
+        "1000d6dl1",
         "10000d20kh1",
         "1000d100kh500",
         "d5000*d5000",

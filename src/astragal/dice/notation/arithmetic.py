@@ -76,7 +76,8 @@ def blended(parts: list[tuple[int, Dist[T]]], budget: Budget) -> Dist[T]:
 def reduced(dist: Dist[T], budget: Budget) -> Dist[T]:
     size = bits(dist)
     budget.spend(len(dist.weights) * 40 + 3 * product_cost(size, size))
-    factor = dist.total
+    # The extremes are the rarest results, so one of the two usually settles it.
+    factor = gcd(dist.total, next(reversed(dist.weights.values())))
     for weight in dist.weights.values():
         if (factor := gcd(factor, weight)) == 1:
             return dist
@@ -133,17 +134,15 @@ def repeated(die: Dist[int], count: int, budget: Budget) -> Dist[int]:
     budget.expect_entries(slots, size)
     if die.total == span + 1 == len(die.weights):
         budget.fill(slots, 700 + 40 * words(size))
-        weights = _fair_power(die.total, count)
-    else:
-        width = slot_width(size)
-        half = 4 * width * slots
-        packed_cost = _packing_cost(slots, width) + product_cost(half, half)
-        stepwise_cost = slots * (len(die.weights) + 3) * (120 + product_cost(size, bits(die)) // 2)
-        budget.spend(min(packed_cost, stepwise_cost))
-        if packed_cost < stepwise_cost:
-            return unpacked(_packed(die, width) ** count, width, lowest, total)
-        weights = _power(die, count)
-    return Dist({result: w for result, w in enumerate(weights, lowest) if w}, total)
+        return Dist(dict(enumerate(_fair_power(die.total, count), lowest)), total)
+    width = slot_width(size)
+    half = 4 * width * slots
+    packed_cost = _packing_cost(slots, width) + product_cost(half, half)
+    stepwise_cost = slots * (len(die.weights) + 3) * (120 + product_cost(size, bits(die)) // 2)
+    budget.spend(min(packed_cost, stepwise_cost))
+    if packed_cost < stepwise_cost:
+        return unpacked(_packed(die, width) ** count, width, lowest, total)
+    return Dist({result: w for result, w in enumerate(_power(die, count), lowest) if w}, total)
 
 
 def _one_by_one(die: Dist[int], count: int, budget: Budget) -> Dist[int]:
@@ -158,17 +157,19 @@ def _fair_power(sides: int, count: int) -> list[int]:
     """The coefficients of P = ((1 - x^s) / (1 - x))^n, each from three earlier ones.
 
     The recurrence equates coefficients in (1 - x)(1 - x^s)P' = nP(1 - s x^(s-1) + (s-1) x^s).
+    The second half mirrors the first.
     """
     last = count * (sides - 1)
     weights = [0] * sides + [1]
-    for k in range(last):
+    for k in range(last // 2):
         weight = (
             (k + count) * weights[-1]
             + (k + 1 - sides - count * sides) * weights[k + 1]
             + (last + sides - k) * weights[k]
         )
         weights.append(weight // (k + 1))
-    return weights[sides:]
+    half = weights[sides:]
+    return half + half[: (last + 1) // 2][::-1]
 
 
 def _power(die: Dist[int], count: int) -> list[int]:
@@ -189,7 +190,8 @@ def slot_width(size: int) -> int:
 
 def unpacked(packed: int, width: int, lowest: int, total: int) -> Dist[int]:
     raw = packed.to_bytes(packed.bit_length() // 8 + 1, "little")
-    weights = [int.from_bytes(raw[i : i + width], "little") for i in range(0, len(raw), width)]
+    read = int.from_bytes
+    weights = [read(raw[i : i + width], "little") for i in range(0, len(raw), width)]
     return Dist({result: w for result, w in enumerate(weights, lowest) if w}, total)
 
 

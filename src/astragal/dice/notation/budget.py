@@ -81,7 +81,9 @@ def words(bits: int) -> int:
 
 def product_cost(bits: int, other_bits: int) -> int:
     """The work of one multiplication and of keeping its result."""
-    short, long = sorted((words(bits), words(other_bits)))
+    short, long = words(bits), words(other_bits)
+    if short > long:
+        short, long = long, short
     pieces = parts = 1
     size = short
     # Above 70 digits, Karatsuba's method makes three products of half the size.

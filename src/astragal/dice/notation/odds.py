@@ -38,7 +38,10 @@ def distribution(text: str, depth: int = 10) -> Dist[int]:
     budget = Budget(expression.notation)
     dist = _Solver(depth, budget).odds(expression.root)
     budget.present(dist)
-    return Dist(dict(sorted(dist.weights.items())), dist.total)
+    totals = sorted(dist.weights)
+    if totals == list(dist.weights):
+        return dist
+    return Dist({total: dist.weights[total] for total in totals}, dist.total)
 
 
 class _Solver:
@@ -50,7 +53,8 @@ class _Solver:
     def odds(self, node: Node) -> Dist[int]:
         match node:
             case Number():
-                dist = certain(node.value)
+                self.budget.expect_results(node.value)
+                return certain(node.value)
             case Wrapped():
                 dist = self.odds(node.inner)
                 if node.negated:
@@ -113,6 +117,10 @@ class _Solver:
         self, numbers: list[Dist[int]], solve: Callable[[Sequence[int]], Dist[int]]
     ) -> Dist[int]:
         """Solve for every value that the numbers can take, and weigh the answers together."""
+        known = [value for number in numbers for value in number.weights]
+        if len(known) == len(numbers):
+            self.budget.spend(15_000 + 1_000 * len(known))
+            return self.budget.hold(solve(known))
         size = sum(bits(number) - 1 for number in numbers)
         self.budget.expect_weights(size)
         each = 25_000 + len(numbers) * (3_000 + product_cost(size // 2, size // 2))

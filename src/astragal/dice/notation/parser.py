@@ -297,7 +297,7 @@ class _Parser:
 
     def operator(self, pattern: re.Pattern[str]) -> tuple[str, int] | None:
         """An operator and its column. Spaces are passed over only if one follows them."""
-        if match := pattern.match(self.plain, self.next_word()):
+        if self.at < len(self.plain) and (match := pattern.match(self.plain, self.next_word())):
             self.at = match.end()
             return _SYNONYMS.get(match[0], match[0]), match.start() + 1
         return None

@@ -62,12 +62,11 @@ class Pool:
         last, scoring = last[:cut], last[cut:]
         budget.spend(len(self.fresh.weights) * len(scoring) * 300)
         score = cache(scorer(scoring)) if scoring else int
-        ending = self._path(last, Sums(budget, score if scoring else None))
-
-        if not stages:
-            return repeated(ending.follow(self.fresh), self.count, budget)
         if len(stages) == 1 and not last and (quick := self._ranked(*stages[0], score)):
             return quick
+        ending = self._path(last, Sums(budget, score if scoring else None))
+        if not stages:
+            return repeated(ending.follow(self.fresh), self.count, budget)
 
         hands, rolled = self._hands(stages, None if last else score)
         if not last:
@@ -84,6 +83,8 @@ class Pool:
     def _ranked(self, steps: list[Step], keeps: list[Step], score: Score) -> Dist[int] | None:
         """The odds, if the keeps meet like dice, or two kinds of dice that rank apart."""
         budget, count = self.budget, self.count
+        if not steps:
+            return ranked_sum(self.fresh, count, *staying(keeps, count), score, budget)
         if not any(step.kind in ADDS_DICE for step in steps):
             die = self._path(steps, Sums(budget)).follow(self.fresh)
             if max(die.weights) - min(die.weights) > 100 * len(die.weights):

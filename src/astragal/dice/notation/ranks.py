@@ -1,6 +1,8 @@
 """Keeping and dropping among like dice, a face at a time instead of a roll at a time."""
 
 from collections.abc import Sequence
+from itertools import accumulate
+from math import comb
 
 from astragal.dice.notation.arithmetic import bits, certain, mapped, repeated, slot_width, unpacked
 from astragal.dice.notation.budget import Budget, product_cost, words
@@ -36,6 +38,14 @@ def ranked_sum(
         start, stop = count - stop, count - start
     if stop == 1:
         return _first(faces, count, total, budget)
+    scores = [score for score, _ in faces]
+    step = scores[1] - scores[0]
+    fair = die.total == len(faces) and abs(step) == 1
+    if fair and not start and scores == [*range(scores[0], scores[0] + step * len(faces), step)]:
+        weights = _fair_head(len(faces), count, stop, total, budget)
+        if step < 0:
+            weights.reverse()
+        return Dist(dict(enumerate(weights, min(scores) * stop)), total)
     return _sweep(faces, count, start, stop, total, budget)
 
 
@@ -52,6 +62,40 @@ def _first(faces: list[tuple[int, int]], count: int, total: int, budget: Budget)
         weights[score] = weights.get(score, 0) + ways - without
         ways = without
     return Dist(weights, total)
+
+
+def _fair_head(sides: int, count: int, keep: int, total: int, budget: Budget) -> list[int]:
+    """The weight of each sum of the lowest `keep` among fair dice numbered from 0.
+
+    If the last die kept shows f and j dice are below it, the sum's polynomial is
+    x^(f (keep - j)) (1 - x^f)^j / (1 - x)^j. The numerator has few terms, and dividing by 1 - x
+    is a running sum, which Horner's rule shares among every f and j.
+    """
+    size, slots = total.bit_length(), (sides - 1) * keep + 1
+    term = 150 + product_cost(size, keep // 2) // 2
+    each = 600 + product_cost(size // 2, size // 2) + keep * (term // 2 + 50 + 3 * words(size))
+    budget.spend(sides * (keep + 2) * each)
+    budget.expect_entries(2 * slots, size + keep)
+
+    spare = count - keep
+    # For each f, the ways for the dice not below it to leave no more than `spare` above it.
+    enough = [(sides - face) ** spare for face in range(sides)]
+    too_many = [*enough[1:], 0]
+    weights = [0] * slots
+    for below in range(keep - 1, -1, -1):
+        weights = [*accumulate(weights)]
+        places, edge = comb(count, below), comb(count - below - 1, spare)
+        terms, times = [], 1
+        for r in range(below + 1):
+            terms.append((keep - below + r, times))
+            times = times * (r - below) // (r + 1)
+        for face in range(sides):
+            above = sides - 1 - face
+            enough[face] = (above + 1) * enough[face] - edge * above * too_many[face]
+            ways = places * enough[face]
+            for power, times in terms:
+                weights[face * power] += times * ways
+    return weights
 
 
 def _sweep(
