@@ -16,7 +16,16 @@ def test_games_lists_all_five(run):
     [
         ("moons", ["modifier=0", "strong_hit, costly_hit, miss", "act_under_pressure"]),
         ("mommyship", ["edge=none", "critical_success, success, failure, critical_failure"]),
-        ("w5", ["rage=0", "harmful=false", "none or best", "(required)", "(Storyteller only)"]),
+        (
+            "w5",
+            [
+                "rage=0",
+                "harmful=false",
+                "none, failures or best",
+                "(required)",
+                "(Storyteller only)",
+            ],
+        ),
         ("below", ["catastrophe", "attack"]),
         ("d6", ["need=1", "attacker, defender", "tollkeeper"]),
     ],

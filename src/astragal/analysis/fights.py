@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
+from threading import get_ident
 from typing import NamedTuple
 
 from astragal.analysis.sampler import Sampler, state_of
@@ -47,7 +48,7 @@ Tallied = Counter[tuple[Ending, int]]
 
 def play_batch(fight: Fight, seed: int, batch: int, size: int = BATCH) -> Tallied:
     """Each batch has dice of its own, so it does not matter which worker plays it."""
-    sampler, start = _sampler(fight), state_of(fight.table)
+    sampler, start = _sampler(fight, get_ident()), state_of(fight.table)
     sampler.random.seed(f"{seed}/{batch}")
     tallied: Tallied = Counter()
     for _ in range(size):
@@ -56,8 +57,9 @@ def play_batch(fight: Fight, seed: int, batch: int, size: int = BATCH) -> Tallie
     return tallied
 
 
-@lru_cache(maxsize=1)
-def _sampler(fight: Fight) -> Sampler:
+@lru_cache(maxsize=2)
+def _sampler(fight: Fight, thread: int) -> Sampler:
+    """Kept between batches for what it remembers, and never shared between threads."""
     return Sampler(find_game(fight.game), fight.scene, fight.tactics)
 
 

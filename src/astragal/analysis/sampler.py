@@ -210,6 +210,9 @@ class Sampler(Context):
         after = self.state[record.id] = self._same.setdefault(after, after)
         return after
 
+    def shared(self, record: R) -> R:
+        return self._same.setdefault(record, record)  # type: ignore[no-any-return]
+
     def create(self, record: R) -> R:
         id = record.id or "new"
         while self._read(id) is not None:

@@ -96,7 +96,7 @@ class Solver(Context):
         self.telling = not merge
         self.declared: Declared | None = None
         self._policy, self._consequences = policy, consequences
-        self._budget, self._merge, self._children = budget, merge, children
+        self.left, self._merge, self._children = budget, merge, children
         self._pure, self._worldly = memo.steps(policy, children) if memo else ({}, {})
         self._supposing: Solved = {}
         self._suppositions = 0
@@ -169,8 +169,8 @@ class Solver(Context):
         values: Collection[Any],
     ) -> list[Any]:
         """For each next value, the rule's result or, as `_Deeper`, all that lies beyond."""
-        self._budget -= len(values)
-        if self._budget < 0:
+        self.left -= len(values)
+        if self.left < 0:
             raise TooCostly(TOO_MANY)
         ends: list[Any] = []
         certain: list[Any] = []

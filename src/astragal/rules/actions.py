@@ -1,5 +1,6 @@
 """An action is a rule function with one declaration of how it is offered and taken."""
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from astragal.errors import Refusal, unknown
 from astragal.rules.audience import EVERYONE, Audience
 from astragal.rules.events import OutcomeKey, Tone
-from astragal.rules.fields import hints_of, notes_on
 from astragal.rules.inputs import Input, Value
 from astragal.rules.records import LIVING, Record, Status
 
@@ -73,20 +73,31 @@ class Action:
     @cached_property
     def actor_kind(self) -> type[Record] | None:
         """The type of the function's second argument, if it has one before the `*`."""
-        code = self.rule.__code__
-        return hints_of(self.rule)[code.co_varnames[1]] if code.co_argcount > 1 else None
+        _, *rest = self._arguments
+        if not rest or rest[0].kind is rest[0].KEYWORD_ONLY:
+            return None
+        kind: type[Record] = rest[0].annotation
+        return kind
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        # Read from the function itself: `inspect` takes longer than most odds do.
-        code, defaults = self.rule.__code__, self.rule.__kwdefaults__ or {}
-        hints, found = hints_of(self.rule), {}
-        for name in code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]:
-            inputs = [note for note in notes_on(hints.get(name)) if isinstance(note, Input)]
-            if not inputs:
-                raise TypeError(f"Input {name} of {self.id} needs an Annotated[..., Input]")
-            found[name] = Parameter(name, inputs[0], name not in defaults, defaults.get(name))
+        found = {}
+        for given in self._arguments:
+            if given.kind is given.KEYWORD_ONLY:
+                name, notes = given.name, getattr(given.annotation, "__metadata__", ())
+                inputs = [note for note in notes if isinstance(note, Input)]
+                if not inputs:
+                    raise TypeError(f"Input {name} of {self.id} needs an Annotated[..., Input]")
+                required = given.default is given.empty
+                found[name] = Parameter(
+                    name, inputs[0], required, None if required else given.default
+                )
         return found
+
+    @cached_property
+    def _arguments(self) -> list[inspect.Parameter]:
+        # Not through get_type_hints, which costs as much as some odds do.
+        return list(inspect.signature(self.rule, eval_str=True).parameters.values())
 
     def outcome(self, key: OutcomeKey) -> Outcome:
         for outcome in self.outcomes:

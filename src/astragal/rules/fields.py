@@ -10,6 +10,8 @@ from msgspec.structs import replace
 
 from astragal.errors import Refusal, listing
 
+_ANNOTATED: type = type(Annotated[int, ""])
+
 
 @dataclass(frozen=True)
 class Field:
@@ -97,29 +99,23 @@ class Item(Part, frozen=True, kw_only=True):
         return self.name
 
 
-def hints_of(declared: Any) -> dict[str, Any]:
-    """A class's or a function's annotations. `get_type_hints` is slow, and only text needs it."""
+def _hints(kind: type) -> dict[str, Any]:
+    """`get_type_hints` is slow, and only annotations in quotes need it."""
     hints: dict[str, Any] = {}
-    for each in getattr(declared, "__mro__", [declared])[::-1]:
+    for each in kind.__mro__[::-1]:
         hints |= getattr(each, "__annotations__", {})
     if str in map(type, hints.values()):
-        return get_type_hints(declared, include_extras=True)
+        return get_type_hints(kind, include_extras=True)
     return hints
-
-
-def notes_on(hint: object) -> tuple[object, ...]:
-    return hint.__metadata__ if type(hint) is _ANNOTATED else ()  # type: ignore[attr-defined]
-
-
-_ANNOTATED: type = type(Annotated[int, ""])
 
 
 @cache
 def fields_of(kind: type[Labelled]) -> dict[str, Field]:
     return {
         name: note
-        for name, hint in hints_of(kind).items()
-        for note in notes_on(hint)
+        for name, hint in _hints(kind).items()
+        if type(hint) is _ANNOTATED
+        for note in vars(hint)["__metadata__"]
         if isinstance(note, Field)
     }
 
