@@ -10,7 +10,7 @@ from astragal.analysis.core_rolls import EmptyTable, find_action
 from astragal.analysis.house_rules import LARGEST, PREFIX, cited_by, house_rule
 from astragal.dice import notation
 from astragal.errors import Refusal, listing, quote, unknown
-from astragal.rules.actions import Action, Inputs, Parameter
+from astragal.rules.actions import Action, Inputs, Outcome, Parameter
 from astragal.rules.game import Game, game_ids
 from astragal.rules.inputs import Number, Options, Value, read_number
 
@@ -37,6 +37,10 @@ class Subject(ABC):
 
     def options(self, name: str) -> Options:
         return {}
+
+    def first(self, name: str) -> Value:
+        """What a form opens on."""
+        return None
 
     @abstractmethod
     def solver(self) -> Solve:
@@ -67,6 +71,22 @@ class RollSubject(Subject):
 
     def options(self, name: str) -> Options:
         return self.parameter(name).input.options(self._table.world, self._table.blank)
+
+    def first(self, name: str) -> Value:
+        parameter = self.parameter(name)
+        if parameter.required:
+            return parameter.input.first(self._table.world, self._table.blank)
+        return parameter.default
+
+    @property
+    def successes(self) -> list[Outcome]:
+        return [outcome for outcome in self.action.outcomes if outcome.worth > 0]
+
+    @property
+    def success(self) -> str:
+        """What to call them together."""
+        least, *better = [outcome.label for outcome in self.successes] or ["Success"]
+        return f"{least} or better" if better else least
 
     def solver(self) -> Solve:
         usual = {name: parameter.default for name, parameter in self.action.parameters.items()}

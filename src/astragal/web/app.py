@@ -18,8 +18,9 @@ from starlette.staticfiles import StaticFiles
 from astragal.analysis.workers import Workers
 from astragal.rules.game import installed_games
 from astragal.table import Table
-from astragal.web import api, belongings, community, entrance, inviting, live, seat
+from astragal.web import api, belongings, community, entrance, inviting, lab, live, seat
 from astragal.web.doors import Doors
+from astragal.web.heavy import Share
 from astragal.web.http import problem
 
 DEADLINES_EVERY = 1
@@ -39,7 +40,7 @@ def create_app(table: Table, doors: Doors | None = None) -> Starlette:
         if (game.folder / "static").is_dir()
     ]
     static.append(Mount("/static", Static(directory=Path(__file__).with_name("static"))))
-    parts = (entrance, inviting, seat, community, belongings, live, api)
+    parts = (entrance, inviting, seat, community, belongings, live, api, lab)
     app = Starlette(
         routes=[*(route for part in parts for route in part.ROUTES), *static],
         middleware=[Middleware(GZipMiddleware, compresslevel=5)],
@@ -48,6 +49,7 @@ def create_app(table: Table, doors: Doors | None = None) -> Starlette:
     )
     app.state.table, app.state.doors, app.state.hub = table, doors or Doors(), live.Hub()
     app.state.workers = Workers()
+    app.state.lab_share = Share(app.state.workers)
     table.listeners.append(app.state.hub.changed)
     return app
 
