@@ -1,6 +1,6 @@
 """Rolls and odds with no table: dice notation, or a game's core roll."""
 
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from fractions import Fraction
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, overload
@@ -112,7 +112,7 @@ def subject(what: str, inputs: Mapping[str, object], *, comments: bool = True) -
     first, *rest = _text(what).split() or [""]
     die = first[:2].lower() in ("d", "df") or (first[:1] in "dD" and first[1:2].isdecimal())
     named = bool(inputs) or (bool(rest) and _is_name(rest[0]))
-    if _is_name(first) and (not die or (named and first.lower() in _game_names())):
+    if _is_name(first) and (not die or (named and first.lower() in _game_names(bool(inputs)))):
         # Imported here so that plain notation loads no game.
         from astragal.analysis.core_rolls import find_roll, names_a_roll
 
@@ -145,8 +145,12 @@ def _is_name(word: str) -> bool:
 
 
 @cache
-def _game_names() -> set[str]:
-    # Asking the kernel would load all of it for "d20 attack".
+def _game_names(from_kernel: bool) -> Collection[str]:
+    """Asking the kernel would load all of it for "d20 attack"; a core roll needs it anyway."""
+    if from_kernel:
+        from astragal.rules.game import game_ids
+
+        return game_ids()
     from importlib.metadata import entry_points
 
     return entry_points(group="astragal.games").names

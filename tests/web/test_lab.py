@@ -239,7 +239,12 @@ def test_a_sixth_game_gets_the_lab(app, lab, tmp_path, monkeypatch):
     finally:
         games._entry_points.cache_clear()
         games.find_game.cache_clear()
-    assert (page.status_code, problems(page), len(tables(page))) == (200, [], 2)
+    # It rolls up to three times: 43 rolls in 216 win, and one is still a 6.
+    assert [row.split()[-2:] for row in tables(page)[0][1:]] == [
+        ["19.91%", "19.91%"],
+        ["79.63%", "99.54%"],
+    ]
+    assert "Up to 0.46% of rolls" in page.text
     assert '<option value="toy kindle" selected>Lamplight' in page.text
 
 

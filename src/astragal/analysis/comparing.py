@@ -45,6 +45,11 @@ class Spread(NamedTuple):
     rows: list[Row]
     banded: bool = False
 
+    @property
+    def beyond(self) -> Fraction:
+        """The most chance that any variant leaves past a loop's cut-off."""
+        return 1 - min(max(row.at_least[n] for row in self.rows) for n in range(len(self.names)))
+
 
 class Comparison(NamedTuple):
     figures: list[Figure]
@@ -109,7 +114,7 @@ def _spread(solved: Sequence[tuple[Variant, Chances]]) -> Spread:
 def _rows(
     groups: Sequence[tuple[str, Sequence[Any]]], counted: Sequence[tuple[dict[Any, int], int]]
 ) -> list[Row]:
-    rows, left = [], tuple(Fraction(1) for _ in counted)
+    rows, left = [], tuple(Fraction(sum(weights.values()), whole) for weights, whole in counted)
     for label, keys in groups:
         chances = tuple(
             Fraction(sum(weights.get(key, 0) for key in keys), whole) for weights, whole in counted
