@@ -116,7 +116,8 @@ def test_a_core_roll_beside_notation(lab):
 def test_many_totals_are_grouped_and_none_is_lost(lab):
     (rows,) = tables(lab("a=dice&a_dice=d1000"))
     spans = [[int(n) for n in row.split()[:3:2]] for row in rows[1:]]
-    assert len(spans) < 30
+    assert len(spans) < 100
+    assert tables(lab("a=dice&a_dice=3d6!"))[0][1] == "3 0.46% 100%"
     assert [n for low, high in spans for n in range(low, high + 1)] == list(range(1, 1001))
     for (low, high), row in zip(spans, rows[1:], strict=True):
         chance, at_least = (Fraction(each.rstrip("%")) * 10 for each in row.split()[3:])

@@ -9,8 +9,8 @@ from astragal.dice.figures import average, bands, in_whole_numbers
 from astragal.errors import Refusal
 from astragal.rules.actions import Inputs
 
-MOST_ROWS = 40
-BANDS = 24
+MOST_ROWS = 100
+BANDS = 60
 
 
 class Variant(NamedTuple):
