@@ -2,10 +2,11 @@
 
     python benchmarks/evenings.py [GAME ...] [--samples N] [--slowest N] [--profile WORDS]
 
-Before each action its preview is timed, and before each answer its question's advice, as the
-acting seat gets them. Each sample starts with all that the table remembers cleared, and a case's
-time is the least of its samples. Talk and bookkeeping, which have no odds, are left out. A case
-that spent a budget is counted, as giving up is not being fast.
+Before each action its preview is timed, form and odds together, and before each answer its
+question with its advice, as the acting seat gets them. Each sample starts with every remembered
+answer and distribution cleared, and a case's time is the least of its samples. Talk and
+bookkeeping, which have no odds, are left out. Cases that leave odds out are counted, as giving up
+is not being fast.
 """
 
 import argparse
@@ -13,7 +14,7 @@ import cProfile
 import gc
 import pstats
 import sys
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import count
 from math import ceil
@@ -21,16 +22,22 @@ from pathlib import Path
 from time import process_time
 
 from astragal.dice.sources import RandomDice
-from astragal.errors import Refusal, TooCostly
+from astragal.errors import Refusal
 from astragal.rules.game import find_game
 from astragal.table import IN_MEMORY, Act, Database, Reply, Table
 from astragal.table.common import find_action
+from astragal.table.prospects import NOT_FOLLOWED
 from astragal.table.script import NOON, _Runner
 from astragal.table.script_files import read_script
 from astragal.table.script_setup import set_up
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 TARGET = 0.020
+NO_ODDS, ON_DEMAND = "no odds", "consequences on demand"
+REMEMBERING = tuple(
+    f"astragal.{part}"
+    for part in ("table.", "analysis.", "dice.", "rules.secrets", "rules.questions", "rules.throws")
+)
 
 
 @dataclass
@@ -38,42 +45,36 @@ class Case:
     game: str
     name: str
     seconds: float
-    spent_budget: bool
-    no_odds: bool
+    lacks: str
 
 
 def forget():
     for name, module in list(sys.modules.items()):
-        if name.startswith("astragal.table."):
+        if name.startswith(REMEMBERING):
             for value in vars(module).values():
                 if hasattr(value, "cache_clear") and value.__module__ == name:
                     value.cache_clear()
 
 
-@contextmanager
-def spent_budgets():
-    """Notices a budget running out, wherever that is caught."""
-    seen = []
-
-    def noting(self, *args):
-        seen.append(self)
-        Refusal.__init__(self, *args)
-
-    TooCostly.__init__ = noting
-    try:
-        yield seen
-    finally:
-        del TooCostly.__init__
+def lacking(forecasts):
+    if not all(forecasts):
+        return NO_ODDS
+    return ON_DEMAND if any(each.left_out == NOT_FOLLOWED for each in forecasts) else ""
 
 
 def preview(table, seat, request):
     shown = table.preview(seat, request.action, request.actor, request.inputs, request.scene)
-    return shown.forecast is not None
+    return lacking([shown.forecast])
 
 
 def advice(table, seat, request):
-    (question,) = (q for q in table.questions(seat) if q.id == request.question)
-    return any(option.forecast for option in question.options)
+    wanted = []
+    table.questions(seat, wanted.append)
+    try:
+        weighed = [each.job.result() for each in wanted if each.place == request.question]
+    except Refusal:
+        return NO_ODDS
+    return lacking([forecast for each in weighed for forecast in each.forecasts.values()])
 
 
 class Timing(_Runner):
@@ -102,12 +103,10 @@ class Timing(_Runner):
         for _ in range(self.options.samples):
             forget()
             gc.collect()
-            with spent_budgets() as spent:
-                start = process_time()
-                has_odds = work(self.table, seat, request)
-                times.append(process_time() - start)
-        gave_up = bool(spent)
-        self.cases.append(Case(self.game.id, name, min(times), gave_up, gave_up and not has_odds))
+            start = process_time()
+            lacks = work(self.table, seat, request)
+            times.append(process_time() - start)
+        self.cases.append(Case(self.game.id, name, min(times), lacks))
         if self.options.profile and self.options.profile in name:
             forget()
             with cProfile.Profile() as profile:
@@ -133,8 +132,7 @@ def row(label, cases):
     times = sorted(case.seconds for case in cases)
     ranks = "".join(f"{times[ceil(p * len(times)) - 1] * 1000:9.1f}" for p in (0.5, 0.99, 1))
     slow = sum(seconds >= TARGET for seconds in times)
-    none = sum(case.no_odds for case in cases)
-    part = sum(case.spent_budget for case in cases) - none
+    none, part = (sum(case.lacks == what for case in cases) for what in (NO_ODDS, ON_DEMAND))
     return f"{label:<12}{len(cases):6}{ranks}{slow:9}{none:10}{part:11}"
 
 
@@ -151,16 +149,17 @@ def main():
 
     cases = {game: evening(paths[game], options) for game in options.games or paths}
     every = [case for some in cases.values() for case in some]
-    print(f"{'':<12} cases   p50 ms   p99 ms   max ms  ≥ 20 ms   no odds  some odds")
+    print(f"{'':<12} cases   p50 ms   p99 ms   max ms  ≥ 20 ms   no odds  on demand")
     for label, some in {**cases, "all": every}.items():
         print(row(label, some))
-    print("\nThe last two columns count cases that spent a budget.\n")
+    print(
+        "\nThe last two columns count cases with no odds, and with consequences only on demand.\n"
+    )
     every.sort(key=lambda case: -case.seconds)
     for place, case in enumerate(every):
-        if place < options.slowest or case.spent_budget:
-            note = "no odds" if case.no_odds else "only some odds" if case.spent_budget else ""
+        if place < options.slowest or case.lacks:
             line = f"{case.seconds * 1000:8.1f} ms  {case.game}, {case.name}"
-            print(f"{line}  [budget spent: {note}]" if note else line)
+            print(f"{line}  [{case.lacks}]" if case.lacks else line)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from astragal.rules.game import installed_games
+from astragal.table.reckoning import at_once
 from astragal.testing import CHECKS, check_secrets, explore
 from astragal.web.screen import Screen
 from tests.toy_game import GAME
@@ -26,7 +27,7 @@ def tour(request):
 
 
 def page(table, seat):
-    return repr(Screen(table, seat, buttons=False).regions()).encode()
+    return repr(Screen(table, seat, buttons=False, reckon=at_once).regions()).encode()
 
 
 @pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.__name__)

@@ -4,7 +4,8 @@ from fractions import Fraction
 
 import pytest
 
-from astragal.rules import GM, Context, HowMany, action, question
+from astragal.errors import NotAllowed, NotFound
+from astragal.rules import GM, Context, HowMany, OneOf, Option, SomeOf, action, question
 from tests.toy_game.alone import push_on
 from tests.toy_game.sheet import D6, LOSE, RESULTS, WIN, Keeper, Moth
 from tests.toy_game.table import ToyTable, with_actions
@@ -102,3 +103,130 @@ def test_two_seats_need_not_give_the_same_secret_answer():
     toy = ToyTable(with_actions(match))
     cases = toy.table.preview(toy.ada, "match").forecast.cases
     assert [case.success for case in cases] == [1, 0, 0, 1]
+
+
+def bargain(*options, wants="success"):
+    """Each option is (key, bonus to a d6 that needs 5, Oil paid, Oil lost on a 1 to 3)."""
+
+    @question
+    def offer(ctx, me):
+        listed = [Option(key, key, terms) for key, *terms in options]
+        return OneOf(me, "Which?", listed, wants=wants)
+
+    @action("Bargain", outcomes=RESULTS)
+    def haggle(ctx: Context, me: Keeper):
+        bonus, paid, risked = offer(ctx, me)
+        ctx.add(me, oil=-paid)
+        (face,) = ctx.roll(D6)
+        ctx.settle((WIN if face + bonus >= 5 else LOSE).key)
+        ctx.add(me, oil=-risked * (face <= 3))
+
+    toy = ToyTable(with_actions(haggle))
+    toy.act(toy.ada, "haggle")
+    return toy
+
+
+def test_each_answer_has_its_expected_cost():
+    shown = bargain(("sure", 1, 2, 0), ("risky", 1, 0, 3), ("free", 0, 0, 0))
+    options = {o.answer: o.forecast for o in shown.question(shown.ada).options}
+    assert [spread.mean for spread in options["sure"].spreads] == [-2]
+    (oil,) = options["risky"].spreads
+    assert (oil.label, oil.before, oil.mean) == ("Oil", 3, Fraction(-3, 2))
+    assert {step.value: step.chance for step in oil.after} == {0: 0.5, 3: 0.5}
+    assert options["free"].spreads == ()
+
+
+@pytest.mark.parametrize(
+    ("options", "best"),
+    [
+        ([("sure", 1, 2, 0), ("risky", 1, 0, 3), ("free", 0, 0, 0)], "risky"),
+        ([("risky", 1, 0, 3), ("sure", 1, 1, 0), ("free", 0, 0, 0)], "sure"),
+        ([("risky", 1, 0, 2), ("sure", 1, 1, 0)], "risky"),
+        ([("free", 0, 0, 0), ("dear", 1, 3, 0)], "dear"),
+    ],
+)
+def test_only_a_tie_goes_to_the_lower_expected_cost_wherever_it_is_listed(options, best):
+    toy = bargain(*options)
+    assert toy.question(toy.ada).best == best
+
+
+@pytest.mark.parametrize(
+    ("wants", "goal", "best"),
+    [
+        ("success", "the highest chance of “Win”", "high"),
+        ("failure", "the lowest chance of “Win”", "low"),
+        ("either", "", None),
+    ],
+)
+def test_the_goal_is_stated(wants, goal, best):
+    toy = bargain(("low", 0, 0, 0), ("high", 1, 0, 0), wants=wants)
+    shown = toy.question(toy.ada)
+    assert (shown.goal, shown.best) == (goal, best)
+    assert successes(shown) == {"low": [Fraction(2, 6)], "high": [Fraction(3, 6)]}
+
+
+def test_answers_that_differ_in_nothing_get_no_mark():
+    toy = bargain(("one", 0, 1, 0), ("other", 0, 1, 0))
+    assert (toy.question(toy.ada).goal, toy.question(toy.ada).best) == ("", None)
+
+
+def test_the_gm_can_turn_advice_off_for_all_but_themselves():
+    toy = bargain(("low", 0, 0, 0), ("high", 1, 0, 0))
+    toy.edit("settings", "odds", False)
+    shown = toy.question(toy.ada)
+    assert (shown.goal, shown.best, [o.forecast for o in shown.options]) == ("", None, [None] * 2)
+    assert not any(button.forecast for button in toy.table.view(toy.ada).buttons)
+    assert toy.table.preview(toy.ada, "climb").forecast is None
+    for ask in (
+        lambda: toy.table.all_the_odds(toy.ada, "climb"),
+        lambda: toy.table.odds_of_answer(toy.ada, shown.id, "high"),
+    ):
+        with pytest.raises(NotAllowed, match="turned odds and advice off"):
+            ask()
+    assert toy.questions(toy.gm)[0].best == "high"
+
+
+def test_advice_is_the_same_whatever_the_secret_is_and_only_for_whoever_is_asked():
+    seen = []
+    for cunning in (1, 4):
+        toy = ToyTable()
+        toy.edit("moth", "cunning", cunning)
+        toy.act(toy.ada, "outwit", moth="moth")
+        shown = toy.question(toy.ada)
+        seen.append((shown.options, shown.best))
+        with pytest.raises(NotFound, match="not open for you"):
+            toy.table.odds_of_answer(toy.bo, shown.id, "low")
+    assert seen[0] == seen[1]
+
+
+def test_the_best_of_several_picks_is_marked_and_any_pick_has_odds():
+    @question
+    def kit(ctx, me):
+        things = [Option(key, key, n) for key, n in (("axe", 1), ("lead", -1), ("rope", 2))]
+        return SomeOf(me, "Take what?", things, most=2)
+
+    @action("Set out", outcomes=RESULTS)
+    def set_out(ctx: Context, me: Keeper):
+        bonus = sum(kit(ctx, me))
+        ctx.settle((WIN if ctx.roll(D6)[0] + bonus >= 6 else LOSE).key)
+
+    toy = ToyTable(with_actions(set_out))
+    toy.act(toy.ada, "set_out")
+    shown = toy.question(toy.ada)
+    assert shown.best == ("axe", "rope")
+    odds = toy.table.odds_of_answer(toy.ada, shown.id, ["rope", "lead"]).result()
+    assert odds.least == odds.most == Fraction(2, 6)
+
+
+def test_a_number_that_the_action_has_revealed_is_no_longer_a_secret_to_its_advice():
+    @action("Face it", outcomes=RESULTS)
+    def face_it(ctx: Context, me: Keeper):
+        moth = ctx.read(Moth, "moth")
+        ctx.change(moth, lambda now: now.revealing("cunning"))
+        bonus = push_on(ctx, me)
+        ctx.settle((WIN if ctx.roll(D6)[0] + bonus > 2 + moth.cunning else LOSE).key)
+
+    toy = ToyTable(with_actions(face_it))
+    toy.edit("moth", "cunning", 3)
+    toy.act(toy.ada, "face_it")
+    assert successes(toy.question(toy.ada)) == {"burn": [Fraction(3, 6)], "rest": [Fraction(1, 6)]}

@@ -155,6 +155,10 @@ class Playing:
     def odds(self, who: str, action: str, /, **inputs: object) -> Forecast:
         return self.preview(who, action, **inputs).forecast
 
+    def all_the_odds(self, who: str, action: str, /, **inputs: object) -> Forecast:
+        seat = self.seat(who)
+        return self.table.all_the_odds(seat, action, _actor(who), inputs, self.scene).result()
+
 
 def outcomes(forecast: Forecast) -> dict[Any, Fraction]:
     (case,) = forecast.cases

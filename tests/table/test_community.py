@@ -20,6 +20,7 @@ from astragal.table import (
     Undo,
     to_json,
 )
+from astragal.table.reckoning import at_once
 from astragal.web.screen import Screen
 from tests.table.community import Community
 
@@ -69,7 +70,7 @@ def test_a_scene_by_invitation_sends_an_outsider_nothing(c):
     def sent():
         at = c.table
         lists = at.scenes(c.cy), at.waiting(c.cy), at.search(c.cy, "hold"), at.questions(c.cy)
-        return to_json([at.view(c.cy), *lists, Screen(at, c.cy).regions()])
+        return to_json([at.view(c.cy), *lists, Screen(at, c.cy, reckon=at_once).regions()])
 
     before = sent()
     scene = c.open(c.ana, private=True, invite=["ledger"])

@@ -28,6 +28,7 @@ from astragal.table import (
 )
 from astragal.table.passes import Passes
 from astragal.table.pictures import redrawn
+from astragal.table.reckoning import at_once
 from astragal.table.requests import AskAgain, Overturn, Portray, Whisper, WriteNote
 from astragal.table.scenes import scene_id
 from astragal.web.screen import Screen
@@ -43,7 +44,7 @@ def c(tmp_path):
 
 
 def sent(c, seat):
-    return to_json([c.table.view(seat), Screen(c.table, seat).regions()])
+    return to_json([c.table.view(seat), Screen(c.table, seat, reckon=at_once).regions()])
 
 
 def notes(c, seat, scene=None):
@@ -148,7 +149,10 @@ def test_the_same_safety_calls_from_two_seats_leave_the_same_rows_and_responses(
         seen = []
         for action, inputs in calls.items():
             seen.append(table.act(seats[caller], Act(action, inputs=inputs, key=action)))
-            seen += [to_json([table.view(s), Screen(table, s).regions()]) for s in (gm, seats[3])]
+            seen += [
+                to_json([table.view(s), Screen(table, s, reckon=at_once).regions()])
+                for s in (gm, seats[3])
+            ]
         with table.database.reading() as db:
             return seen, [db.execute(select(t)).all() for t in schema.metadata.sorted_tables]
 

@@ -93,7 +93,7 @@ def test_a_new_character_fights_a_round_with_brackets_and_her_rival_drops_and_re
     expect(ana.locator("#top")).to_contain_text("Ki 12")
     expect(ben.locator("#ask")).to_contain_text("you stand to lose 3")
     group.look(ben, "preserve")
-    ben.locator("#ask").get_by_role("button", name="1", exact=True).click()
+    ben.locator("#ask").locator("button[value='1']").click()
     expect(ben.locator("#top")).to_contain_text("Health 5 Poise 8 Sanity 7 Ki 14")
 
     def slash(*faces):
@@ -171,12 +171,14 @@ def test_a_tell_the_skill_list_and_the_odds_against_an_unmet_creature(group):
     tap(ben.locator(".tabs"), "Act")
     tap(ben, "Cold Read")
     choose(ben, "Target", "Ghoul")
-    unfold(ben, "The odds for each")
+    expect(ben.locator("#odds")).to_contain_text("for each possible Presence")
+    before = ben.locator(".cases").inner_text()
+    ben.get_by_label("Supposing Psyche").select_option("10")
+    expect(ben.locator(".cases")).not_to_have_text(before, use_inner_text=True)
+    tap(ben, "All the odds")
     # Air 8 and Defense 0 hit 28 times in 100, and only a critical gets past Psyche 10.
     row = ben.get_by_role("row", name="Presence 10, Psyche 10")
     expect(row.get_by_role("cell")).to_have_text(["72%", "27%", "0%", "1%", "<1%"])
-    tap(ben, "of Advantage: more")
-    expect(row.get_by_role("cell").first).not_to_have_text("72%")
     group.look(ben, "unmet")
 
     gm.locator("#cast").get_by_role("link", name="Ghoul").click()

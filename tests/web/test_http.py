@@ -16,7 +16,7 @@ from astragal.table import Database, Lobby, Table
 from astragal.web import addresses, community, seat
 from astragal.web.app import create_app
 from astragal.web.server import listen
-from astragal.web.templating import percent
+from astragal.web.wording import percent
 
 
 class Site:
@@ -182,11 +182,12 @@ def test_a_hidden_entry_sends_a_players_socket_nothing(site):
     id, cookie = site.cookie(site.ana)
     with site.client.websocket_connect(f"/seat/{id}/live", headers=cookie) as live:
         assert "Waiting for Yara" in live.receive_text()
-        site.post(site.gm, "act", action="roll_in_secret", inputs={"notation": "d20"})
+        assert 'class="chance"' in live.receive_text()
+        site.post(site.gm, "act", action="roll_in_secret", inputs={"notation": "d20 hush"})
         site.post(site.gm, "act", action="say", inputs={"text": "A bell rings."})
         message = live.receive_text()
     assert "A bell rings." in message
-    assert "d20" not in message
+    assert "hush" not in message
 
 
 @pytest.mark.parametrize(

@@ -4,29 +4,72 @@ Later questions are taken at their defaults, so that an answer's odds are those 
 alone, with nothing more spent.
 """
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
 
+from astragal.analysis.consequences import Track
 from astragal.analysis.odds import Analyst, Odds
+from astragal.errors import listing
+from astragal.rules.actions import Action
 from astragal.rules.questions import Key, Question
 
+Costs = Mapping[Track, Fraction]
 
-@dataclass(frozen=True)
-class Advice:
-    """`odds` holds, for each answer, one entry for each possible value of the secrets."""
 
+class Advice(NamedTuple):
     odds: dict[Key, list[Odds]]
     best: Key | None
 
 
 def advise(analyst: Analyst, question: Question[Any], place: int = 0) -> Advice:
-    """An answer is best only if none beats it whatever the secrets are; of several, the first,
-    which is the cheapest."""
+    """By the outcomes alone."""
     keys = list(question.keys())
     odds = dict(zip(keys, analyst.compare([(place, key) for key in keys]), strict=True))
-    if question.wants == "either":
-        return Advice(odds, None)
-    sign = -1 if question.wants == "failure" else 1
-    worths = {key: [sign * case.worth for case in cases] for key, cases in odds.items()}
+    either = question.wants == "either"
+    return Advice(odds, None if either else best_answer(odds, {}, question.wants))
+
+
+def goal_in_words(action: Action, wants: str) -> str:
+    """What the best answer is best for, or "" if none is better than another."""
+    worths = {outcome.worth for outcome in action.outcomes}
+    if wants == "either" or len(worths) < 2:
+        return ""
+    if len(worths) > 2:
+        whose = "the weakest result for them" if wants == "failure" else "the strongest result"
+        return f"{whose} on average"
+    wins = listing((f"“{o.label}”" for o in action.outcomes if o.worth == max(worths)), "or")
+    return f"the {'lowest' if wants == 'failure' else 'highest'} chance of {wins}"
+
+
+def best_answer(
+    odds: Mapping[Key, Sequence[Odds]], costs: Mapping[Key, Sequence[Costs]], wants: str
+) -> Key | None:
+    """Each answer has its odds and costs for each possible value of the secrets, and is best only
+    if none beats it for any value. Of several, it is the first that no other undercuts: a question
+    lists its answers cheapest first, which settles costs that cannot be compared."""
+    sign = -1 if wants == "failure" else 1
+    worths = {key: [_worth(case, sign) for case in cases] for key, cases in odds.items()}
     tops = [max(case) for case in zip(*worths.values(), strict=True)]
-    return Advice(odds, next((key for key in keys if worths[key] == tops), None))
+    tied = [key for key in odds if worths[key] == tops]
+    for key in tied:
+        if not costs or not any(_undercuts(costs[other], costs[key]) for other in tied):
+            return key
+    return None
+
+
+def _worth(odds: Odds, sign: int) -> Fraction:
+    worths = {outcome.key: outcome.worth for outcome in odds.action.outcomes}
+    ends = odds.ends.weights.items()
+    total = sum(worths.get(getattr(end, "result", ""), 0) * weight for end, weight in ends)
+    return Fraction(sign * total, odds.ends.total)
+
+
+def _undercuts(ours: Sequence[Costs], theirs: Sequence[Costs]) -> bool:
+    """It costs no more on any track whatever the secrets are, and less on some."""
+    savings = [
+        other.get(track, 0) - one.get(track, 0)
+        for one, other in zip(ours, theirs, strict=True)
+        for track in {*one, *other}
+    ]
+    return any(savings) and min(savings) >= 0

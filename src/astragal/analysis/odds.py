@@ -1,6 +1,6 @@
 """Exact odds of an action's outcomes and consequences, from what one seat knows."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -109,6 +109,7 @@ class Analyst:
         action: Action,
         run: Run,
         *,
+        values: Callable[[Hidden], Sequence[Any]] = lambda secret: secret.possible,
         policy: Policy = defaults,
         consequences: bool = False,
         budget: int = BUDGET,
@@ -116,6 +117,7 @@ class Analyst:
         children: bool = True,
         memo: Memo | None = None,
     ) -> None:
+        self._values = values  # those of a secret to solve for
         self._known, self._action, self._run = known, action, run
         self._solver = Solver(policy, consequences, budget, merge, children, memo)
         self._starts: dict[tuple[Any, ...], tuple[World, Run]] = {}
@@ -145,15 +147,16 @@ class Analyst:
                 )
                 if not isinstance(secret, Hidden):
                     raise
+                values = self._values(secret)
                 if (
-                    not secret.possible
+                    not values
                     or secret.key in supposed
-                    or len(cases) + len(todo) + len(secret.possible) > MOST_CASES
+                    or len(cases) + len(todo) + len(values) > MOST_CASES
                 ):
                     raise Unknowable("The odds turn on something that is still secret.") from None
                 todo += [
                     ({**supposed, secret.key: value}, (*labels, (secret.label, value)))
-                    for value in secret.possible
+                    for value in values
                 ]
             except Unreplayable:
                 continue  # with that value, things would not have gone as they did

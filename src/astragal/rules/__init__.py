@@ -59,6 +59,7 @@ from astragal.rules.records import (
 )
 from astragal.rules.review import objection
 from astragal.rules.rounds import Round, Turn, first_round, mark_turn, next_round, this_round
+from astragal.rules.secrets import flag_damage, is_secret
 from astragal.rules.tables import RollTable, load
 from astragal.rules.tactics import Combat, Moves, Tactics, then
 from astragal.rules.throws import Dice, Throw
@@ -142,8 +143,10 @@ __all__ = [
     "end_effects",
     "end_of",
     "first_round",
+    "flag_damage",
     "give_item",
     "hand_over",
+    "is_secret",
     "keyed",
     "let_time_pass",
     "listing",

@@ -95,6 +95,10 @@ class Game:
     safeword: str = "Halt"
     order: int = 100
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process finds it by its id."""
+        return find_game, (self.id,)
+
     @cached_property
     def codec(self) -> Codec:
         return Codec((Scene, Settings, Clock, Round, *PROPS, self.rulings, *self.records))

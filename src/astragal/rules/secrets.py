@@ -1,15 +1,19 @@
 """What a seat knows: the records that it may see, with a blank for each field that it may not."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NoReturn, TypeVar
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from msgspec.structs import replace
 
 from astragal.rules.actions import Action
 from astragal.rules.audience import Viewer
 from astragal.rules.fields import fields_of
-from astragal.rules.records import Record
+from astragal.rules.records import Character, Record
 from astragal.rules.trail import Answered, Mark, Read, Rolled, Run
+
+if TYPE_CHECKING:
+    from astragal.rules.context import Context
 
 R = TypeVar("R", bound=Record)
 
@@ -62,7 +66,34 @@ class Concealed(Exception):
         self.secret = secret
 
 
+def is_secret(value: object) -> bool:
+    """True only in odds and advice, for a seat that may not know it."""
+    return isinstance(value, Hidden)
+
+
+class Dealt(str):
+    """A flag for damage to a secret track, which odds give the spread of. Equal blows to one
+    character in one action count once, as all flags do."""
+
+    to: tuple[str, str]
+    amount: int
+
+
+def flag_damage(ctx: "Context", who: Character, track: str, amount: int) -> None:
+    """Call it before reading the track. One that a seat can see needs no flag."""
+    if is_secret(getattr(who, track, None)) and amount > 0:
+        dealt = Dealt(f"{amount} damage to {who.id}")
+        dealt.to, dealt.amount = (who.id, f"Damage to {who.name}"), amount
+        ctx.flag(dealt)
+
+
 def mask(record: R, viewer: Viewer) -> R:
+    masked: R = _masked(record, viewer)
+    return masked
+
+
+@lru_cache(maxsize=2048)
+def _masked(record: Record, viewer: Viewer) -> Any:
     blanks = {
         name: _blank(record, name)
         for name in record.__struct_fields__
@@ -74,15 +105,19 @@ def mask(record: R, viewer: Viewer) -> R:
 def _blank(record: Record, name: str) -> Hidden:
     field = fields_of(type(record)).get(name)
     if field is None:
-        return Hidden((record.id, name), name)
-    possible: Sequence[object] = ()
+        return _one_blank((record.id, name), name, ())
+    possible: range | tuple[object, ...] = ()
     if isinstance(field.low, int) and isinstance(field.high, int):
         possible = range(field.low, field.high + 1)
     elif isinstance(getattr(record, name), bool):
         possible = (False, True)
     elif field.choices and isinstance(getattr(record, name), str):
         possible = tuple(field.choices)
-    return Hidden((record.id, name), field.label, possible)
+    return _one_blank((record.id, name), field.label, possible)
+
+
+_one_blank = lru_cache(maxsize=16_384)(Hidden)
+"""So that records which look the same to a seat are equal, whatever their secrets are."""
 
 
 def known(records: Iterable[Record], viewer: Viewer) -> dict[str, Record]:
@@ -96,9 +131,27 @@ def mask_run(run: Run, action: Action, viewer: Viewer) -> Run:
         declared = action.parameters[name].input
         if not declared.audience.admits(viewer):
             inputs[name] = Hidden(("input", name), declared.label, declared.possible())
-    trail = tuple(_mask_mark(mark, viewer) for mark in run.trail)
+    trail = _with_hindsight([_mask_mark(mark, viewer) for mark in run.trail])
     asked = tuple(replace(asked, key=None) for asked in run.asked)
     return replace(run, inputs=inputs, trail=trail, asked=asked)
+
+
+def _with_hindsight(trail: list[Mark]) -> tuple[Mark, ...]:
+    """A field that the action went on to reveal is taken to have had that value all along."""
+    learnt: dict[str, dict[str, object]] = {}
+
+    def knowing(record: Record) -> Record:
+        if not isinstance(record, Character):
+            return record
+        shown = learnt.setdefault(record.id, {})
+        shown |= {name: getattr(record, name) for name in record.revealed}
+        return replace(record, **shown) if len(shown) > len(record.revealed) else record
+
+    backwards = [
+        replace(mark, records=tuple(map(knowing, mark.records))) if isinstance(mark, Read) else mark
+        for mark in reversed(trail)
+    ]
+    return tuple(reversed(backwards))
 
 
 def _mask_mark(mark: Mark, viewer: Viewer) -> Mark:

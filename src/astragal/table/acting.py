@@ -17,6 +17,7 @@ from astragal.table.conduct import as_reviewed, check_conduct
 from astragal.table.gm_tools import end_session
 from astragal.table.notes import recap
 from astragal.table.permissions import check_act
+from astragal.table.reckoning import never
 from astragal.table.requests import Act, AskAgain, Cancel, Reply
 from astragal.table.scenes import FIRST_SCENE, OPENING, close_scene, scene_id
 from astragal.table.seats import Seat
@@ -97,7 +98,7 @@ def _standing_key(seat: Seat, run: Run, asked: Asked) -> str:
 
 def _stand_by_the_default(writer: Writer, shown: Open, run: Run, asked: Asked, answer: Any) -> None:
     seat = writer.seat
-    fill(shown, writer.campaign, seat, run, asked, odds=False)
+    fill(shown, writer.campaign, seat, run, asked, never)
     if not shown.can_stand or answer not in (None, shown.default):
         raise Refusal("Only a default can be a standing answer; pick it, or untick “always”.")
     whose = "On your own actions" if run.actor in seat.plays else "On other people’s actions"

@@ -1,18 +1,13 @@
 """Open questions as a seat is shown them: whom the table waits for, and its own, with advice."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
 
-from astragal.analysis.advice import Advice, advise
-from astragal.analysis.odds import Analyst
 from astragal.dice.sources import GivenDice
-from astragal.errors import Refusal, TooCostly
-from astragal.rules.audience import Viewer
-from astragal.rules.context import Records
+from astragal.errors import NotFound
+from astragal.rules.actions import Action
 from astragal.rules.events import Face
 from astragal.rules.play import Stage, faces_of
 from astragal.rules.questions import HowMany, InWords, Key, OneOf, Question, SomeOf, WhichDice
@@ -21,11 +16,16 @@ from astragal.rules.trail import Asked, Run, Unreplayable
 from astragal.table.campaign import Campaign
 from astragal.table.common import action_for
 from astragal.table.deadlines import deadlines_of
-from astragal.table.forecasts import BUDGET, CONSEQUENCES, Forecast, forecast
+from astragal.table.dilemmas import Dilemma, Weighed
+from astragal.table.forecasts import Forecast
+from astragal.table.prospects import InFull
+from astragal.table.reckoning import Reckon, Wanted, never
 from astragal.table.review import report
 from astragal.table.seats import Seat
 
 MOST_REVIEWS = 10
+MOST_LISTED = 12
+MOST_WEIGHED = 40
 
 
 class Choice(Struct):
@@ -46,7 +46,8 @@ class Open(Struct):
     """An open question. It is `mine` if this seat is the one asked; the GM can answer the rest
     too. For a seat that cannot answer it, `shape` is empty and nothing follows. When it is `due`
     its default applies; one that has none is then `overdue`, and staff can answer it. Its
-    default can be a standing answer if it `can_stand`. A report is about a `card`.
+    default can be a standing answer if it `can_stand`. A report is about a `card`. `best` is the
+    answer that is best for the `goal`; a goal with none means that a secret decides which is.
 
     The shape "stuck" is an action that can no longer go on, which any answer cancels.
     """
@@ -69,6 +70,7 @@ class Open(Struct):
     rule: str = ""
     wants: str = ""
     default: Key | None = None
+    goal: str = ""
     best: Key | None = None
     options: list[Choice] = []
     dice: list[PickableDie] = []
@@ -76,6 +78,11 @@ class Open(Struct):
     high: int | None = None
     verb: str = ""
     decline: str = ""
+
+    def show(self, advice: Weighed | None) -> None:
+        forecasts, self.goal, self.best = advice or Weighed({})
+        for option in self.options:
+            option.forecast = forecasts.get(option.answer)
 
 
 def may_answer(campaign: Campaign, seat: Seat, run: Run, asked: Asked, overdue: bool) -> bool:
@@ -112,7 +119,7 @@ def open_questions(
             yield shown, run, asked
 
 
-def questions(campaign: Campaign, seat: Seat, scene: str | None, odds: bool) -> list[Open]:
+def questions(campaign: Campaign, seat: Seat, scene: str | None, reckon: Reckon) -> list[Open]:
     """With their options. Of those for staff, only the oldest few are listed."""
     found, reviews = [], 0
     for shown, run, asked in open_questions(campaign, seat, scene):
@@ -120,16 +127,16 @@ def questions(campaign: Campaign, seat: Seat, scene: str | None, odds: bool) -> 
         if shown.answerable and shown.staff and reviews > MOST_REVIEWS:
             continue
         if shown.answerable:
-            fill(shown, campaign, seat, run, asked, odds)
+            fill(shown, campaign, seat, run, asked, reckon)
         found.append(shown)
     return found
 
 
-def fill(shown: Open, campaign: Campaign, seat: Seat, run: Run, asked: Asked, odds: bool) -> None:
+def fill(
+    shown: Open, campaign: Campaign, seat: Seat, run: Run, asked: Asked, reckon: Reckon
+) -> None:
     try:
-        action = action_for(campaign.game, run)
-        stage = Stage(campaign.game, campaign.records, GivenDice(()))
-        question = stage.replay(action, run).questions[asked.id]
+        action, question = _as_it_stands(campaign, run, asked)
     except Unreplayable:
         shown.shape, shown.detail = "stuck", "The rules or the table have changed since this began."
         return
@@ -143,7 +150,7 @@ def fill(shown: Open, campaign: Campaign, seat: Seat, run: Run, asked: Asked, od
         shown.low, shown.high = question.sizes[0], question.sizes[-1]
     elif isinstance(question, HowMany):
         shown.low, shown.high = question.low, question.high
-        if len(question.keys()) <= 12:
+        if len(question.keys()) <= MOST_LISTED:
             shown.options = [Choice(key, str(key)) for key in question.keys()]  # noqa: SIM118
     elif isinstance(question, InWords):
         shown.high = question.limit
@@ -155,55 +162,39 @@ def fill(shown: Open, campaign: Campaign, seat: Seat, run: Run, asked: Asked, od
             for pool, face, pickable in question.dice()
         ]
 
-    if odds and not isinstance(question, SomeOf) and _worth_advice(shown):
-        world = campaign.known_to(seat, run.scene)
-        asking = _Asking(world, seat.viewer, campaign.game.codec.encode(run), asked, run, question)
-        shown.best, forecasts = _forecasts(asking)
-        for option in shown.options:
-            option.forecast = forecasts.get(option.answer)
+    if reckon is not never and (answers := _worth_weighing(question)):
+        world, known = campaign.known_to(seat, run.scene), mask_run(run, action, seat.viewer)
+        job = Dilemma(world, seat.viewer, known, asked.place, answers, question.wants, asked.to)
+        reckon(Wanted(asked.id, job, shown.show))
 
 
-def _worth_advice(shown: Open) -> bool:
-    return bool(shown.options) and (shown.wants != "either" or len(shown.options) <= 8)
+def _worth_weighing(question: Question[Any]) -> tuple[Key, ...]:
+    """The odds of any other answer are worked out when someone picks it."""
+    keys = question.keys()
+    if isinstance(question, WhichDice):
+        return tuple(keys)
+    if question.wants == "either":
+        return () if isinstance(question, SomeOf) or len(keys) > MOST_LISTED else tuple(keys)
+    return tuple(keys) if len(keys) <= MOST_WEIGHED else ()
 
 
-@dataclass(frozen=True)
-class _Asking:
-    """A question's advice stays the same for as long as the first four do."""
-
-    world: Records
-    viewer: Viewer
-    stored: str
-    asked: Asked
-    run: Run = field(compare=False)
-    question: Question[Any] = field(compare=False)
-
-
-@lru_cache(maxsize=256)
-def _forecasts(asking: _Asking) -> tuple[Key | None, dict[Key, Forecast]]:
-    """The best answer, and each answer's odds."""
-    try:
-        advice = _advice(asking)
-    except Refusal:
-        return None, {}
-    about = asking.asked.to[0] if asking.asked.to else ""
-    return advice.best, {
-        key: forecast(every, asking.viewer, about, every) for key, every in advice.odds.items()
-    }
+def prospect_of(campaign: Campaign, seat: Seat, id: str, answer: object) -> InFull:
+    for shown, run, asked in open_questions(campaign, seat):
+        if shown.id == id and shown.answerable:
+            try:
+                action, question = _as_it_stands(campaign, run, asked)
+            except Unreplayable:
+                break
+            key = question.assumed_key() if answer is None else question.read(answer)
+            world, known = campaign.known_to(seat, run.scene), mask_run(run, action, seat.viewer)
+            return InFull(world, seat.viewer, known, next(iter(asked.to), ""), (asked.place, key))
+    raise NotFound("That question is not open for you; look at the table again.")
 
 
-def _advice(asking: _Asking) -> Advice:
-    world, question, asked = asking.world, asking.question, asking.asked
-    action = action_for(world.game, asking.run)
-    known = mask_run(asking.run, action, asking.viewer)
-    budget = BUDGET if isinstance(question, WhichDice) else CONSEQUENCES
-    try:
-        analyst = Analyst(world, action, known, consequences=True, budget=budget, children=False)
-        return advise(analyst, question, asked.place)
-    except TooCostly:
-        if not action.outcomes:
-            raise
-        return advise(Analyst(world, action, known, budget=BUDGET), question, asked.place)
+def _as_it_stands(campaign: Campaign, run: Run, asked: Asked) -> tuple[Action, Question[Any]]:
+    action = action_for(campaign.game, run)
+    stage = Stage(campaign.game, campaign.records, GivenDice(()))
+    return action, stage.replay(action, run).questions[asked.id]
 
 
 def option_for_dice(shown: Open, places: list[int]) -> Choice | None:

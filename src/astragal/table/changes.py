@@ -22,6 +22,7 @@ class Tag(Struct, frozen=True):
     text: str
     tone: Tone = ""
     secret: bool = False
+    field: str = ""
 
 
 def labelled_fields(game: Game, record: Record) -> dict[str, Field]:
@@ -60,16 +61,19 @@ def tags(game: Game, change: Change, viewer: Viewer, actor: str = "") -> Iterato
     before, after = change.before, change.after
     if before is None or after is None or getattr(before, "status", "") in ("draft", "waiting"):
         return
-    whose = "" if after.owner == actor or not after.title else f"{after.title}: "
     for name, field in labelled_fields(game, after).items():
         old, new = getattr(before, name), getattr(after, name)
-        if isinstance(old, Hidden) or isinstance(new, Hidden) or old == new:
+        if old is new or isinstance(old, Hidden) or isinstance(new, Hidden) or old == new:
             continue
         if field.quiet or not (before.shows(viewer, name) and after.shows(viewer, name)):
             continue
         secret = after.hidden or not _public(after, name)
         for text, worse in _phrases(old, new, field):
-            yield Tag(whose + text, "bad" if worse else "", secret)
+            yield Tag(whose(after, actor) + text, "bad" if worse else "", secret, name)
+
+
+def whose(record: Record, actor: str) -> str:
+    return "" if record.owner == actor or not record.title else f"{record.title}: "
 
 
 def _public(record: Record, field: str) -> bool:

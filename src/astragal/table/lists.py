@@ -15,6 +15,7 @@ from astragal.rules.rounds import Round
 from astragal.table import schema
 from astragal.table.asking import Open, fill, open_questions
 from astragal.table.campaign import Campaign
+from astragal.table.reckoning import never
 from astragal.table.seats import Seat
 from astragal.table.story import Card, card_of, find_card, newest_first
 
@@ -122,7 +123,7 @@ def reviews(campaign: Campaign, seat: Seat) -> tuple[list[Review], int]:
     ]
     found = []
     for shown, run, asked in queue[:PAGE]:
-        fill(shown, campaign, seat, run, asked, odds=False)
+        fill(shown, campaign, seat, run, asked, never)
         about = next(iter(campaign.entries_of([shown.card]).values()), None)
         card = card_of(campaign, seat, about) if about else None
         scene = campaign.scene_for(seat, run.scene)

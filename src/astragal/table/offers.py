@@ -5,23 +5,26 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from astragal.analysis.odds import Analyst, Odds, Unknowable
+from astragal.analysis.odds import Unknowable
+from astragal.analysis.supposing import any_one
 from astragal.errors import Refusal, TooCostly
-from astragal.rules.actions import Action, Inputs, Offer, Parameter
+from astragal.rules.actions import Action, Offer, Parameter
 from astragal.rules.context import Records
-from astragal.rules.events import Modifier
+from astragal.rules.events import Declared, Modifier
 from astragal.rules.inputs import Choice, Choices, Number, Targets, Text, Value
 from astragal.rules.records import Record
 from astragal.rules.trail import Run
 from astragal.table.common import offered
-from astragal.table.forecasts import BUDGET, CONSEQUENCES, Forecast, forecast
+from astragal.table.forecasts import Forecast
 from astragal.table.permissions import is_for, may_take, unavailable
+from astragal.table.prospects import OnButton, analyst_for
 from astragal.table.seats import Seat
 
 
 class Button(Struct):
     """An action with `inputs` fixed. Its form opens on the values in `start`. A step of making
-    a character has what is still `to_do` in it, or "" if nothing is."""
+    a character has what is still `to_do` in it, or "" if nothing is. Odds that turn on a secret
+    are not given: `depends_on` says whose it is."""
 
     action: str
     actor: str | None
@@ -34,6 +37,11 @@ class Button(Struct):
     forecast: Forecast | None = None
     group: str = ""
     to_do: str | None = None
+    depends_on: str = ""
+
+    def show(self, odds: Forecast | str | None) -> None:
+        self.forecast = odds if isinstance(odds, Forecast) else None
+        self.depends_on = odds if isinstance(odds, str) else ""
 
 
 class Blank(Struct):
@@ -66,25 +74,30 @@ class Preview(Struct):
     forecast: Forecast | None = None
     problem: str | None = None
 
+    def show(self, odds: Forecast | None) -> None:
+        self.forecast = odds
+
 
 class Offers:
-    """Works from what one seat knows, and nothing else."""
+    """Works from what one seat knows, and nothing else. It leaves all odds to `Job`s."""
 
-    def __init__(self, world: Records, seat: Seat, odds: bool) -> None:
-        self.world, self.seat, self.odds = world, seat, odds
+    def __init__(self, world: Records, seat: Seat) -> None:
+        self.world, self.seat = world, seat
 
-    def buttons(self, actor: Record | None, reckon: bool = True) -> Iterator[Button]:
-        """A record's, or with None those that need no actor. To `reckon` is to add the odds."""
+    def buttons(
+        self, actor: Record | None, plain: bool = False
+    ) -> Iterator[tuple[Button, OnButton | None]]:
+        """A record's, or with None those that need no actor. For `plain` ones, no rule is run."""
         for action in offered(self.world.game):
             kind = action.actor_kind
             fits = isinstance(actor, kind) and is_for(action, actor) if kind else not actor
             if fits and may_take(self.seat, action, self.world.scene):
-                plain = [Offer(action.label)]
-                for offer in action.offers(self.world, actor) if action.offers else plain:
-                    button = self._button(action, actor, offer)
-                    if reckon and actor and action.outcomes and not button.unavailable:
-                        self._reckon(button, action, actor, offer)
-                    yield button
+                alone = [Offer(action.label)]
+                for offer in action.offers(self.world, actor) if action.offers else alone:
+                    button, job = self._button(action, actor, offer), None
+                    if actor and action.outcomes and not (plain or button.unavailable):
+                        job = self._prospect(button, action, actor, offer)
+                    yield button, job
 
     def _button(self, action: Action, actor: Record | None, offer: Offer) -> Button:
         button = Button(
@@ -104,17 +117,18 @@ class Offers:
                 button.to_do = problem(self.world, actor) or ""
         return button
 
-    def _reckon(self, button: Button, action: Action, actor: Record, offer: Offer) -> None:
-        every: list[Odds] = []
-        ways = self._ways(action, actor, {**offer.start, **offer.inputs})
-        with suppress(Refusal):
-            for raw in ways:
-                analyst = self._analyst(action, actor, action.read_inputs(raw, self.world, actor))
-                every += analyst.odds()
-                if analyst.declared and len(ways) == 1 and not offer.note:
-                    button.note = analyst.declared.summary
-            if self.odds and every:
-                button.forecast = forecast(every, self.seat.viewer, actor.id)
+    def _prospect(
+        self, button: Button, action: Action, actor: Record, offer: Offer
+    ) -> OnButton | None:
+        try:
+            ways = self._ways(action, actor, {**offer.start, **offer.inputs})
+            runs = tuple(self.run(action, actor, raw) for raw in ways)
+        except Refusal:
+            return None
+        if len(runs) == 1 and not offer.note:
+            declared, problem = self._opening(action, runs[0])
+            button.note = declared.summary if declared and not problem else button.note
+        return OnButton(self.world, self.seat.viewer, runs) if runs else None
 
     def _ways(
         self, action: Action, actor: Record, raw: dict[str, object]
@@ -128,16 +142,26 @@ class Offers:
             return []
         return [{**raw, missing[0].name: key} for key in options]
 
-    def _analyst(
-        self, action: Action, actor: Record | None, inputs: Inputs, consequences: bool = False
-    ) -> Analyst:
-        run = Run("", "", action.id, actor.id if actor else "", inputs, self.world.scene)
-        budget = CONSEQUENCES if consequences else BUDGET
-        return Analyst(
-            self.world, action, run, consequences=consequences, budget=budget, children=False
-        )
+    def run(self, action: Action, actor: Record | None, raw: Mapping[str, object]) -> Run:
+        inputs = action.read_inputs(raw, self.world, actor)
+        return Run("", "", action.id, actor.id if actor else "", inputs, self.world.scene)
 
-    def preview(self, action: Action, actor: Record | None, raw: Mapping[str, object]) -> Preview:
+    def _opening(self, action: Action, run: Run) -> tuple[Declared | None, str | None]:
+        """Runs the rule as far as its first roll, for what it declares and any refusal."""
+        follow = not action.outcomes
+        analyst = analyst_for(self.world, run, 0, consequences=follow, values=any_one)
+        try:
+            analyst.odds()
+        except (TooCostly, Unknowable):
+            pass
+        except Refusal as refusal:
+            return analyst.declared, str(refusal)
+        return analyst.declared, None
+
+    def preview(
+        self, action: Action, actor: Record | None, raw: Mapping[str, object]
+    ) -> tuple[Preview, Run | None]:
+        """With the run that it would start, if it can be taken."""
         blanks = [
             self._blank(parameter, actor, raw.get(name))
             for name, parameter in action.parameters.items()
@@ -155,33 +179,18 @@ class Offers:
         preview.problem = unavailable(self.world, action, actor)
         unfilled = any(b.required and b.value in (None, ()) for b in blanks)
         if preview.problem or action not in self.world.game.actions:
-            return preview
+            return preview, None
         try:
             chosen = {b.name: b.value for b in blanks} | {k: v for k, v in raw.items() if v != ""}
-            inputs = action.read_inputs(chosen, self.world, actor)
+            run = self.run(action, actor, chosen)
         except Refusal as refusal:
             preview.problem = None if unfilled and not action.outcomes else str(refusal)
-            return preview
-
-        analyst = self._analyst(action, actor, inputs, consequences=not action.outcomes)
-        every: list[Odds] = []
-        followed: list[Odds] = []
-        try:
-            every = analyst.odds()
-            if not action.outcomes:
-                followed = every
-            elif self.odds and len(every) == 1:
-                followed = self._analyst(action, actor, inputs, consequences=True).odds()
-        except (TooCostly, Unknowable):
-            pass
-        except Refusal as refusal:
-            preview.problem = str(refusal)
-        if self.odds and every:
-            preview.forecast = forecast(every, self.seat.viewer, preview.actor or "", followed)
-        if declared := analyst.declared:
+            return preview, None
+        declared, preview.problem = self._opening(action, run)
+        if declared:
             preview.title, preview.summary = declared.title, declared.summary
             preview.dice, preview.modifiers = declared.dice, declared.modifiers
-        return preview
+        return preview, None if preview.problem else run
 
     def _blank(self, parameter: Parameter, actor: Record | None, raw: object) -> Blank:
         declared = parameter.input

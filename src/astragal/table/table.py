@@ -14,7 +14,7 @@ from astragal.errors import Refusal
 from astragal.rules.actions import Outcome
 from astragal.rules.game import Game, find_game
 from astragal.table import acting, lists, moderation, notes, pictures, requests
-from astragal.table.asking import Open, questions
+from astragal.table.asking import Open, prospect_of, questions
 from astragal.table.campaign import Campaign
 from astragal.table.common import find_action
 from astragal.table.conduct import check_not_muted
@@ -23,12 +23,14 @@ from astragal.table.deadlines import falling_due, pass_to_staff
 from astragal.table.offers import Offers, Preview
 from astragal.table.overturning import other_outcomes, overturn
 from astragal.table.permissions import find_actor
+from astragal.table.prospects import InFull, InPreview
+from astragal.table.reckoning import Reckon, Wanted, at_once, never
 from astragal.table.requests import Request
 from astragal.table.seats import Seat
 from astragal.table.story import Card, find_card
 from astragal.table.taking import take
 from astragal.table.taking_back import UndoPreview, rewind, rewind_preview, take_back, undo_preview
-from astragal.table.view import View, sees_odds, view
+from astragal.table.view import View, check_sees_odds, sees_odds, view
 from astragal.table.writing import Writer
 
 CARDS = 40
@@ -79,11 +81,14 @@ class Table:
         cards: int = CARDS,
         buttons: bool = True,
         until: str | None = None,
+        reckon: Reckon = at_once,
     ) -> View:
         """With so many `cards` of a scene, the latest or those up to one, and unless `buttons`
-        is false, what `actor` can do."""
+        is false, what `actor` can do. `reckon` is handed the work of each of its odds."""
         with self.reading(seat.campaign) as campaign:
-            return view(campaign, campaign.seat(seat.id), scene, actor, cards, buttons, until)
+            return view(
+                campaign, campaign.seat(seat.id), scene, actor, cards, buttons, until, reckon
+            )
 
     def preview(
         self,
@@ -92,12 +97,43 @@ class Table:
         actor: str | None = None,
         inputs: Mapping[str, object] | None = None,
         scene: str | None = None,
+        suppose: Mapping[str, str] | None = None,
+        reckon: Reckon = at_once,
     ) -> Preview:
+        """`suppose` picks the values of the secrets that its odds hold `fixed`."""
         with self.reading(seat.campaign) as campaign:
             seat = campaign.seat(seat.id)
             world, chosen = campaign.known_to(seat, scene), find_action(campaign.game, action)
-            offers = Offers(world, seat, sees_odds(campaign, seat))
-        return offers.preview(chosen, find_actor(world, seat, chosen, actor), inputs or {})
+            odds = sees_odds(campaign, seat)
+        who = find_actor(world, seat, chosen, actor)
+        preview, run = Offers(world, seat).preview(chosen, who, inputs or {})
+        if run and odds:
+            reckon(Wanted("", InPreview(world, seat.viewer, run, suppose or {}), preview.show))
+        return preview
+
+    def all_the_odds(
+        self,
+        seat: Seat,
+        action: str,
+        actor: str | None = None,
+        inputs: Mapping[str, object] | None = None,
+        scene: str | None = None,
+    ) -> InFull:
+        """Work that may take seconds, and has not been begun."""
+        with self.reading(seat.campaign) as campaign:
+            check_sees_odds(campaign, seat := campaign.seat(seat.id))
+            world, chosen = campaign.known_to(seat, scene), find_action(campaign.game, action)
+        who = find_actor(world, seat, chosen, actor)
+        preview, run = Offers(world, seat).preview(chosen, who, inputs or {})
+        if run is None:
+            raise Refusal(preview.problem or f"{chosen.label} has no odds yet; fill in its form.")
+        return InFull(world, seat.viewer, run, run.actor)
+
+    def odds_of_answer(self, seat: Seat, question: str, answer: object) -> InFull:
+        """The same, of one answer to an open question. None is its default."""
+        with self.reading(seat.campaign) as campaign:
+            check_sees_odds(campaign, seat := campaign.seat(seat.id))
+            return prospect_of(campaign, seat, question, answer)
 
     def undo_preview(self, seat: Seat, action: str) -> UndoPreview:
         with self.reading(seat.campaign) as campaign:
@@ -138,11 +174,11 @@ class Table:
             campaign.seat(seat.id)
             return pictures.picture(campaign, id)
 
-    def questions(self, seat: Seat) -> list[Open]:
+    def questions(self, seat: Seat, reckon: Reckon = at_once) -> list[Open]:
         """Those of every scene."""
         with self.reading(seat.campaign) as campaign:
             seat = campaign.seat(seat.id)
-            return questions(campaign, seat, None, sees_odds(campaign, seat))
+            return questions(campaign, seat, None, reckon if sees_odds(campaign, seat) else never)
 
     def waiting(self, seat: Seat) -> list[lists.Waiting]:
         with self.reading(seat.campaign) as campaign:

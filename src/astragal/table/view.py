@@ -1,5 +1,6 @@
 """The only way out. Pages, JSON and scripts are all drawn from what this gives a seat."""
 
+from copy import copy
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -7,13 +8,15 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from astragal.errors import NotFound
+from astragal.errors import NotAllowed, NotFound
 from astragal.rules.context import Records
 from astragal.rules.records import FALLEN, Character, Record, Scene
 from astragal.rules.secrets import Hidden, mask
 from astragal.table.asking import Open, questions
 from astragal.table.campaign import Campaign
 from astragal.table.offers import Button, Offers
+from astragal.table.prospects import OnButton
+from astragal.table.reckoning import Reckon, Wanted, never
 from astragal.table.seats import Seat
 from astragal.table.story import Card, story
 from astragal.table.writing import free_characters
@@ -23,7 +26,7 @@ class View(Struct):
     """A field of a record that the seat may not see is `Hidden`, and null in JSON.
 
     `buttons` are those of `actor`, and `calls` those that need no character. `elsewhere` are
-    the seat's characters who are not in the scene.
+    the seat's characters who are not in the scene. `odds` is whether the seat gets any.
     """
 
     campaign: str
@@ -41,15 +44,31 @@ class View(Struct):
     free_characters: list[Character]
     elsewhere: list[Character]
     invitation: str | None
+    odds: bool
 
 
 def sees_odds(campaign: Campaign, seat: Seat) -> bool:
     return seat.gm or campaign.settings.odds
 
 
+def check_sees_odds(campaign: Campaign, seat: Seat) -> None:
+    if not sees_odds(campaign, seat):
+        raise NotAllowed(f"The {campaign.game.gm} has turned odds and advice off; ask them.")
+
+
 @lru_cache(maxsize=256)
-def _buttons(world: Records, seat: Seat, odds: bool, actor: str) -> tuple[Button, ...]:
-    return tuple(Offers(world, seat, odds).buttons(world.find(Record, actor)))
+def _offered(world: Records, seat: Seat, actor: str) -> tuple[tuple[Button, OnButton | None], ...]:
+    return tuple(Offers(world, seat).buttons(world.find(Record, actor)))
+
+
+def _buttons(world: Records, seat: Seat, actor: str, reckon: Reckon) -> list[Button]:
+    buttons = []
+    for button, job in _offered(world, seat, actor):
+        if job:
+            button = copy(button)
+            reckon(Wanted((actor, button.action, button.label), job, button.show))
+        buttons.append(button)
+    return buttons
 
 
 def view(
@@ -59,7 +78,8 @@ def view(
     actor: str | None,
     cards: int,
     buttons: bool,
-    until: str | None = None,
+    until: str | None,
+    reckon: Reckon,
 ) -> View:
     world = campaign.known_to(seat, scene)
     playable = {who.id: who for who in world.all(Character) if seat.speaks_for(who.id)}
@@ -70,7 +90,8 @@ def view(
         key=lambda who: (who.foe, who.status != "draft", who.status in FALLEN),
     )
     me = playable[actor] if actor else next(iter(held), None)
-    odds = sees_odds(campaign, seat)
+    reckon = reckon if sees_odds(campaign, seat) else never
+    asked = questions(campaign, seat, world.scene, reckon)
     told, earlier = story(campaign, seat, world.scene, cards, until)
     return View(
         campaign.name,
@@ -80,14 +101,15 @@ def view(
         world.read(Scene, world.scene),
         {record.id: record for record in world.all(Record)},
         me.id if me else None,
-        list(_buttons(world, seat, odds, me.id)) if me and buttons else [],
-        list(_buttons(world, seat, odds, "")) if buttons else [],
-        questions(campaign, seat, world.scene, odds),
+        _buttons(world, seat, me.id, reckon) if me and buttons else [],
+        _buttons(world, seat, "", reckon) if buttons else [],
+        asked,
         told,
         earlier,
         [mask(who, seat.viewer) for who in free_characters(campaign)],
         [who for id in seat.characters if id not in playable if (who := world.find(Character, id))],
         campaign.invitation if seat.staff else None,
+        sees_odds(campaign, seat),
     )
 
 

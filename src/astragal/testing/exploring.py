@@ -201,11 +201,11 @@ class _Explorer:
         cast = [who.id for who in world.all(Character)]
         for id in random.sample(cast, min(len(cast), random.random() < 0.3)):
             self._view(sitting.player_of(id), id)
-        offers = Offers(world, sitting.gm, odds=False)
+        offers = Offers(world, sitting.gm)
         buttons = [
             button
             for actor in (None, *world.all(Character))
-            for button in offers.buttons(actor, reckon=False)
+            for button, _ in offers.buttons(actor, plain=True)
             if not button.unavailable and any(a.id == button.action for a in self.game.actions)
         ]
         random.shuffle(buttons)

@@ -24,6 +24,7 @@ from astragal.table import (
     Undo,
     to_json,
 )
+from astragal.table.reckoning import Wanted, never
 from astragal.table.requests import AskAgain, Overturn, Request, Whisper, WriteNote
 from astragal.table.table import CARDS
 from astragal.web.http import Call, endpoint
@@ -50,6 +51,16 @@ class Ask(msgspec.Struct, forbid_unknown_fields=True):
     actor: str | None = None
     inputs: dict[str, Any] = {}
     scene: str | None = None
+    suppose: dict[str, int | str] = {}
+
+
+class OddsOf(msgspec.Struct, forbid_unknown_fields=True):
+    action: str | None = None
+    actor: str | None = None
+    inputs: dict[str, Any] = {}
+    scene: str | None = None
+    question: str | None = None
+    answer: Any = None
 
 
 def read(call: Call, kind: type[T]) -> T:
@@ -75,7 +86,10 @@ def campaigns(call: Call) -> Response:
         raise NotAllowed("Only the host can start a campaign; send the key from the host’s link.")
     new, lobby = read(call, NewCampaign), call.lobby
     seat, key = lobby.try_it(new.game) if new.name is None else lobby.create(new.game, new.name)
-    return reply({"seat": seat, "key": key, "invitation": call.table.view(seat).invitation}, 201)
+    return reply(
+        {"seat": seat, "key": key, "invitation": call.table.view(seat, reckon=never).invitation},
+        201,
+    )
 
 
 @endpoint
@@ -85,19 +99,45 @@ def join(call: Call) -> Response:
     return reply({"seat": seat, "key": key}, 201)
 
 
+async def _with_odds(call: Call, value: object, wanted: list[Wanted]) -> Response:
+    if call.given("odds").lower() not in ("false", "0"):
+        await call.reckoner.fill(wanted)
+    return reply(value)
+
+
 @endpoint
-def view(call: Call) -> Response:
+def view(call: Call) -> Awaitable[Response]:
     cards = read_number(call.given("cards") or CARDS, "Cards", 0, MOST_CARDS)
-    scene, actor = call.given("scene") or None, call.given("actor") or None
-    return reply(
-        call.table.view(seat_of(call), scene, actor, cards, until=call.given("until") or None)
-    )
+    scene, actor, until = (call.given(name) or None for name in ("scene", "actor", "until"))
+    wanted: list[Wanted] = []
+    shown = call.table.view(seat_of(call), scene, actor, cards, True, until, wanted.append)
+    return _with_odds(call, shown, wanted)
 
 
 @endpoint
-def preview(call: Call) -> Response:
-    seat, ask = seat_of(call), read(call, Ask)
-    return reply(call.table.preview(seat, ask.action, ask.actor, ask.inputs, ask.scene))
+def preview(call: Call) -> Awaitable[Response]:
+    seat, ask, wanted = seat_of(call), read(call, Ask), list[Wanted]()
+    suppose = {label: str(value) for label, value in ask.suppose.items()}
+    shown = call.table.preview(
+        seat, ask.action, ask.actor, ask.inputs, ask.scene, suppose, wanted.append
+    )
+    return _with_odds(call, shown, wanted)
+
+
+@endpoint
+def odds(call: Call) -> Awaitable[Response]:
+    seat, ask = seat_of(call), read(call, OddsOf)
+    if ask.question is not None and ask.action is None:
+        job = call.table.odds_of_answer(seat, ask.question, ask.answer)
+    elif ask.action is not None and ask.question is None:
+        job = call.table.all_the_odds(seat, ask.action, ask.actor, ask.inputs, ask.scene)
+    else:
+        raise Refusal("Odds are of an action or of a question; send one of the two.")
+
+    async def worked_out() -> Response:
+        return reply(await call.reckoner.result(job))
+
+    return worked_out()
 
 
 @endpoint
@@ -152,6 +192,7 @@ ROUTES = [
     Route("/api/join", join, methods=["POST"]),
     Route("/api/view", view),
     Route("/api/preview", preview, methods=["POST"]),
+    Route("/api/odds", odds, methods=["POST"]),
     Route("/api/undo", undo_preview),
     Route("/api/rewind", rewind_preview),
     Route("/api/waiting", waiting),

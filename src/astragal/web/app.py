@@ -18,10 +18,11 @@ from starlette.staticfiles import StaticFiles
 from astragal.analysis.workers import Workers
 from astragal.rules.game import installed_games
 from astragal.table import Table
-from astragal.web import api, belongings, community, entrance, inviting, lab, live, seat
+from astragal.web import api, belongings, community, entrance, inviting, lab, live, odds, seat
 from astragal.web.doors import Doors
 from astragal.web.heavy import Share
 from astragal.web.http import problem
+from astragal.web.reckoner import Reckoner
 
 DEADLINES_EVERY = 1
 
@@ -40,7 +41,7 @@ def create_app(table: Table, doors: Doors | None = None) -> Starlette:
         if (game.folder / "static").is_dir()
     ]
     static.append(Mount("/static", Static(directory=Path(__file__).with_name("static"))))
-    parts = (entrance, inviting, seat, community, belongings, live, api, lab)
+    parts = (entrance, inviting, seat, odds, community, belongings, live, api, lab)
     app = Starlette(
         routes=[*(route for part in parts for route in part.ROUTES), *static],
         middleware=[Middleware(GZipMiddleware, compresslevel=5)],
@@ -50,6 +51,7 @@ def create_app(table: Table, doors: Doors | None = None) -> Starlette:
     app.state.table, app.state.doors, app.state.hub = table, doors or Doors(), live.Hub()
     app.state.workers = Workers()
     app.state.lab_share = Share(app.state.workers)
+    app.state.reckoner = Reckoner(app.state.workers)
     table.listeners.append(app.state.hub.changed)
     return app
 
@@ -70,6 +72,7 @@ async def _keeping_time(app: Starlette) -> AsyncIterator[None]:
     yield
     watching.cancel()
     app.state.doors.close_tunnel()
+    app.state.reckoner.close()
     app.state.workers.shutdown(cancel_futures=True)
 
 

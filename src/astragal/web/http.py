@@ -1,5 +1,6 @@
 """What every route shares: reading a request, its keys, and the form that a refusal takes."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
@@ -13,6 +14,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from astragal.errors import NotAllowed, NotFound, Refusal
 from astragal.table import Lobby, Seat, Table
+from astragal.web.reckoner import Reckoner
 from astragal.web.templating import render
 
 LARGEST_BODY = 250_000
@@ -40,6 +42,11 @@ class Call:
     def table(self) -> Table:
         table: Table = self.request.app.state.table
         return table
+
+    @property
+    def reckoner(self) -> Reckoner:
+        reckoner: Reckoner = self.request.app.state.reckoner
+        return reckoner
 
     @property
     def lobby(self) -> Lobby:
@@ -103,8 +110,10 @@ def check_origin(request: HTTPConnection) -> None:
 
 
 def endpoint(
-    handler: Callable[[Call], Response], largest: int = LARGEST_BODY
+    handler: Callable[[Call], Response | Awaitable[Response]], largest: int = LARGEST_BODY
 ) -> Callable[[Request], Awaitable[Response]]:
+    """The handler runs in a thread. To wait for slow work, it gives back something to await."""
+
     @wraps(handler)
     async def respond(request: Request) -> Response:
         try:
@@ -115,7 +124,8 @@ def endpoint(
                     body += chunk
                     if len(body) > largest:
                         raise Refusal(f"That is too much to send; keep to {largest:,} bytes.")
-            response = await run_in_threadpool(handler, Call(request, bytes(body)))
+            reply = await run_in_threadpool(handler, Call(request, bytes(body)))
+            response = reply if isinstance(reply, Response) else await _while_wanted(request, reply)
         except Refusal as refusal:
             status = {NotFound: 404, NotAllowed: 403}.get(type(refusal), 400)
             response = problem(request, str(refusal), status)
@@ -124,6 +134,23 @@ def endpoint(
         return response
 
     return respond
+
+
+async def _while_wanted(request: Request, reply: Awaitable[Response]) -> Response:
+    """Gives the work up if whoever asked for it goes away."""
+
+    async def gone() -> Response:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        return Response(status_code=204)
+
+    tasks = [asyncio.ensure_future(reply), asyncio.create_task(gone())]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        return next(task for task in tasks if task.done()).result()
+    finally:
+        for task in tasks:
+            task.cancel()
 
 
 def problem(request: Request, message: str, status: int) -> Response:

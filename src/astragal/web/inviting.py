@@ -8,6 +8,7 @@ from starlette.routing import Route
 from astragal.errors import NotAllowed, NotFound
 from astragal.rules.inputs import read_choice
 from astragal.table.passes import Passes
+from astragal.table.reckoning import never
 from astragal.web.addresses import is_loopback
 from astragal.web.doors import Doors
 from astragal.web.entrance import as_host, sit
@@ -61,7 +62,7 @@ def door(call: Call) -> Response:
 
 @endpoint
 def tv(call: Call) -> Response:
-    code = call.table.view(call.seat, cards=0, buttons=False).invitation
+    code = call.table.view(call.seat, cards=0, buttons=False, reckon=never).invitation
     if code is None:
         raise NotAllowed("That is for the GM; open the invitation and tap “Just watch”.")
     held = (s for s in call.seats_held() if s.watching and s.campaign == call.seat.campaign)

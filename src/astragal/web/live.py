@@ -2,21 +2,26 @@
 
 A socket is sent each region that differs from what it was last sent, starting from nothing. So
 a phone that reconnects catches up whatever it missed, and a hidden entry sends no byte at all.
+Buttons and questions are sent first, and their odds when they are ready.
 """
 
 import asyncio
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from starlette.concurrency import run_in_threadpool
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from astragal.errors import Refusal
+from astragal.table.reckoning import Wanted, never
 from astragal.web.http import Call, check_origin
-from astragal.web.screen import Screen
+from astragal.web.reckoner import Following
+from astragal.web.screen import WITH_ODDS, Screen
 
 POLICY_VIOLATION = 1008
+ODDS_EVERY = 0.25
+"""Seconds that quick odds wait for slow ones, and that old odds may stay on show."""
 
 
 class Hub:
@@ -65,23 +70,53 @@ async def follow(socket: WebSocket) -> None:
 
 async def _send_changes(socket: WebSocket, call: Call, changed: asyncio.Event) -> None:
     sent: dict[str, str] = {}
-    only = call.given("only")
-    with suppress(WebSocketDisconnect):
+    only, odds = call.given("only"), Following(call.reckoner)
+
+    def draw(wanted: list[Wanted]) -> tuple[Screen, dict[str, str]]:
+        screen = Screen.of(call, reckon=never if only else wanted.append)
+        odds.as_before(wanted)
+        return screen, screen.regions(only)
+
+    async def send(regions: dict[str, str]) -> None:
+        if message := "".join(
+            f'<hx-partial hx-target="#{name}" hx-swap="innerMorph">{html}</hx-partial>'
+            for name, html in regions.items()
+            if sent.get(name) != html
+        ):
+            await socket.send_text(message)
+        sent.update(regions)
+
+    try:
         while True:
             changed.clear()
-            try:
-                regions = await run_in_threadpool(lambda: Screen.of(call).regions(only))
-            except Refusal:
-                await socket.close(POLICY_VIOLATION)
-                return
-            if message := "".join(
-                f'<hx-partial hx-target="#{name}" hx-swap="innerMorph">{html}</hx-partial>'
-                for name, html in regions.items()
-                if sent.get(name) != html
-            ):
-                await socket.send_text(message)
-            sent = regions
+            wanted: list[Wanted] = []
+            screen, regions = await run_in_threadpool(draw, wanted)
+            await send(regions)
+            odds.want(wanted)
+            unfinished = True
+            while unfinished and not changed.is_set():
+                await _odds_or_a_change(odds, changed)
+                unfinished = bool(odds.pending)
+                if not changed.is_set() and odds.show():
+                    await send(await run_in_threadpool(screen.regions, *WITH_ODDS))
             await changed.wait()
+    except Refusal:
+        await socket.close(POLICY_VIOLATION)
+    except WebSocketDisconnect:
+        pass
+    finally:
+        odds.want([])
+
+
+async def _odds_or_a_change(odds: Following, changed: asyncio.Event) -> None:
+    if pending := odds.pending:
+        ready = asyncio.create_task(asyncio.wait(pending, timeout=ODDS_EVERY))
+        change = asyncio.create_task(changed.wait())
+        try:
+            await asyncio.wait([ready, change], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            ready.cancel()
+            change.cancel()
 
 
 ROUTES = [WebSocketRoute("/seat/{seat}/live", follow)]

@@ -1,6 +1,7 @@
 """A seat's screen, drawn from its view alone, as regions that can be sent one at a time."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -12,6 +13,7 @@ from astragal.rules.rounds import Round
 from astragal.rules.stored import name_and_version
 from astragal.table import Seat, Table, View
 from astragal.table.lists import Waiting
+from astragal.table.reckoning import Reckon, never
 from astragal.table.story import Card
 from astragal.table.table import CARDS
 from astragal.web.http import Call
@@ -23,6 +25,7 @@ MOST_KEPT = 200
 SHARED = ("top", "halted", "story", "speaker", "announce", "waiting-count")
 PLAYER = ("act", "sheet", "ask")
 GM = ("cast", "now", "arrivals")
+WITH_ODDS = ("act", "ask", "cast", "now")
 CHORES = ("join", "portray", "edit", "adjust", "add_item", "remove_item")
 WATCHER = ("top", "halted", "story", "watched")
 
@@ -39,18 +42,20 @@ class Screen:
         until: str | None = None,
         unread: str | None = None,
         others: Sequence[Seat] = (),
+        reckon: Reckon = never,
     ) -> None:
         """`unread` is the card that the marker stands above, and `others` are the seats that the
-        same browser holds."""
+        same browser holds. It has no odds but those that `reckon` fills in."""
+        view = partial(table.view, seat, cards=cards, buttons=buttons, reckon=reckon)
         try:
-            self.view: View = table.view(seat, scene, actor, cards, buttons, until)
+            self.view: View = view(scene, actor, until=until)
         except NotFound:
             # The character that this page was on has gone, and perhaps its scene has too.
             actor = until = None
             try:
-                self.view = table.view(seat, scene, cards=cards, buttons=buttons)
+                self.view = view(scene)
             except NotFound:
-                scene, self.view = None, table.view(seat, cards=cards, buttons=buttons)
+                scene, self.view = None, view()
         self._table, self._unread = table, unread
         # A TV shares a browser with the GM, and must not show what waits for them.
         self.seats = [seat, *(o for o in others if o.id != seat.id and not seat.watching)]
@@ -58,14 +63,14 @@ class Screen:
         self._place = {"scene": scene, "actor": actor, "until": until}
 
     @classmethod
-    def of(cls, call: Call, unread: Sequence[str] = ()) -> "Screen":
+    def of(cls, call: Call, unread: Sequence[str] = (), reckon: Reckon = never) -> "Screen":
         cards = read_number(call.given("cards") or CARDS, "Cards", 1, MOST_CARDS)
         scene, actor, until = (call.given(name) or None for name in ("scene", "actor", "until"))
         marker = unread[0] if unread else call.given("unread") or None
         if since := call.given("since"):
             cards = max(cards, call.table.cards_since(call.seat, since, MOST_KEPT))
         cards, others = max(cards, len(unread) + 3), call.seats_held()
-        return cls(call.table, call.seat, scene, actor, cards, True, until, marker, others)
+        return cls(call.table, call.seat, scene, actor, cards, True, until, marker, others, reckon)
 
     def waiting(self) -> list[Waiting]:
         return [item for seat in self.seats for item in self._table.waiting(seat)]
@@ -116,12 +121,12 @@ class Screen:
         """Those of a type, by its stored name, such as "claim"."""
         return [r for r in self.view.records.values() if name_and_version(type(r))[0] == kind]
 
-    def regions(self, only: str = "") -> dict[str, str]:
+    def regions(self, *only: str) -> dict[str, str]:
         seat = self.view.seat
         names = WATCHER if seat.watching else SHARED + (GM if seat.gm else PLAYER)
         shown = {"waiting": self.waiting(), "knocks": self._table.knocks(seat) if seat.gm else []}
         return {
             name: self.render(f"regions/{name}.html", **shown)
             for name in names
-            if only in ("", name)
+            if name in only or not any(only)
         }

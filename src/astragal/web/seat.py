@@ -14,9 +14,9 @@ from astragal.rules.fields import item_kinds
 from astragal.rules.inputs import read_number
 from astragal.rules.items import keyed
 from astragal.table import Act, Cancel, Reply, Take, Undo
-from astragal.table.asking import option_for_dice
 from astragal.table.changes import labelled_fields
 from astragal.table.corrections import GMS_FIELDS
+from astragal.table.reckoning import never
 from astragal.table.requests import NEW, Request
 from astragal.table.scenes import FIRST_SCENE, OPENING, scene_id
 from astragal.table.taking import draft_id
@@ -65,6 +65,7 @@ def preview(call: Call) -> Response:
         call.given("actor") or None,
         inputs_of(call),
         call.given("scene") or None,
+        reckon=never,
     )
     html = small_screen(call).render(
         "panels/preview.html",
@@ -76,17 +77,17 @@ def preview(call: Call) -> Response:
     return HTMLResponse(html)
 
 
+def picks_of(call: Call) -> list[int]:
+    return [read_number(place, "A die’s place", 1, 10_000) for place in call.form.getlist("pick")]
+
+
 @endpoint
-def advice(call: Call) -> Response:
+def picked(call: Call) -> Response:
     screen = small_screen(call)
     question = next((q for q in screen.view.questions if q.id == call.given("question")), None)
-    if question is None:
+    if question is None or not question.dice:
         return Response(status_code=204)
-    places = [read_number(place, "A die’s place", 1, 10_000) for place in call.form.getlist("pick")]
-    option = option_for_dice(question, places)
-    return HTMLResponse(
-        screen.render("panels/picked.html", q=question, option=option, count=len(places))
-    )
+    return HTMLResponse(screen.render("panels/picked.html", q=question, count=len(picks_of(call))))
 
 
 @endpoint
@@ -236,7 +237,7 @@ def take(call: Call) -> Response:
 ROUTES = [
     Route("/seat/{seat}", page),
     Route("/seat/{seat}/preview", preview),
-    Route("/seat/{seat}/advice", advice),
+    Route("/seat/{seat}/picked", picked),
     Route("/seat/{seat}/why", why),
     Route("/seat/{seat}/correct", endpoint(editor)),
     Route("/seat/{seat}/undo", undo_preview),

@@ -1,7 +1,6 @@
 """The templates. A game's own are found as `games/<id>/<file>`."""
 
 import sys
-from fractions import Fraction
 from hashlib import sha256
 from types import ModuleType
 from typing import Any
@@ -17,14 +16,7 @@ from astragal.table.changes import in_words, labelled_fields
 from astragal.table.safety import WAYS_ON
 from astragal.table.scenes import LONGEST_POST
 from astragal.web.prose import prose
-
-
-def percent(chance: Fraction) -> str:
-    """Never 0% or 100% for what is not impossible or certain."""
-    whole = int(chance * 100 + Fraction(1, 2))
-    if whole == 0 and chance:
-        return "<1%"
-    return ">99%" if whole == 100 and chance < 1 else f"{whole}%"
+from astragal.web.wording import average, highlights, percent
 
 
 def constants(record: object) -> ModuleType:
@@ -63,6 +55,7 @@ _templates = Environment(
 _templates.filters.update(percent=percent, signed=signed, in_words=in_words, span=span)
 _templates.filters.update(time_of_day=time_of_day, digest=digest, prose=prose, around=around)
 _templates.filters["longest_first"] = lambda lists: sorted(lists, key=len, reverse=True)
+_templates.filters["average"], _templates.globals["highlights"] = average, highlights
 _templates.tests["hidden"] = lambda value: isinstance(value, Hidden)
 _templates.tests["containing"] = lambda items, item: item in items
 _templates.globals.update(fields_of=fields_of, item_kinds=item_kinds, longest_post=LONGEST_POST)

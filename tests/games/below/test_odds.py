@@ -53,14 +53,14 @@ def attacker(dice, klotho):
     return ada(dice=dice, skills={"Ridicule": dice - 1}, gifts=gifts, klotho=klotho, ki=5)
 
 
-def forecast(table, kind, target="bo", edge=0):
+def forecast(table, kind, target="bo", edge=0, full=False):
     sources = {"advantages": max(edge, 0), "disadvantages": max(-edge, 0), "target": target}
     action, inputs = {
         "physical": ("attack", shot()),
         "social": ("social_attack", {"skill": "Ridicule"}),
         "mental": ("gift_attack", {"gift": "Spike", "element": "air"}),
     }[kind]
-    return table.odds("ada", action, **inputs | sources)
+    return (table.all_the_odds if full else table.odds)("ada", action, **inputs | sources)
 
 
 @pytest.mark.parametrize("kind", TRACKS)
@@ -107,7 +107,7 @@ def test_be_r20_an_unmet_foe_has_odds_for_every_card(kind, foe):
     wall, deflector = WALL_AND_DEFLECTOR[kind]
     printed = kind == "physical" and foe == ghoul()
     label = "Defense" if printed else deflector.title()
-    cases = forecast(seated(attacker(2, 2), foe), kind, "ghoul").cases
+    cases = forecast(seated(attacker(2, 2), foe), kind, "ghoul", full=True).cases
     assert {c.supposing: {o.outcome: o.chance for o in c.outcomes} for c in cases} == {
         f"{label} {one}, {wall.title()} {other}": counted(
             4 + (one if printed else 10 - one), 0, 2, other, 2

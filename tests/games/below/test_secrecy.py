@@ -8,6 +8,7 @@ from astragal.errors import Refusal
 from astragal.games.below import GAME
 from astragal.rules.play import short_id
 from astragal.table import Act, Reply, Undo, to_json
+from astragal.table.reckoning import at_once
 from astragal.testing.sitting import GM, Move, Sitting
 from astragal.web.screen import Screen
 
@@ -24,7 +25,7 @@ def act(seat, action, key, faces=(), actor=None, **inputs):
 def sent_to(sitting, name, with_forms):
     """The view, the whole page, every form behind a button, and what each probe is refused with."""
     table, seat = sitting.table, sitting.seats[name]
-    view, screen = table.view(seat), Screen(table, seat)
+    view, screen = table.view(seat), Screen(table, seat, reckon=at_once)
     regions = screen.regions()
     sent = {"view": to_json(view), **regions}
     shell = {"waiting": screen.waiting(), "links": [], "qr": "", "tab": ""}
@@ -67,7 +68,9 @@ def campaign(moves, locus=None, with_forms=False):
         if move:
             sitting.play(move)
         juns.append(sent_to(sitting, "jun", with_forms and not juns))
-        petras.append(Screen(sitting.table, sitting.seats["petra"], buttons=False).regions())
+        petras.append(
+            Screen(sitting.table, sitting.seats["petra"], buttons=False, reckon=at_once).regions()
+        )
         levels.append(sitting.records["jun"].corruption)
     return juns, petras, levels
 

@@ -8,6 +8,7 @@ from astragal.games.d6.sheet import Rating
 from astragal.rules import Item
 from astragal.rules.secrets import Hidden
 from astragal.table import Reply, to_json
+from astragal.table.reckoning import at_once
 from astragal.web.screen import Screen
 from tests.games.d6.community import here, member, misses, table_of
 from tests.games.playing import GM, outcomes
@@ -195,7 +196,14 @@ def test_d6_03_d6_26_d6_r11_a_failed_read_sends_the_same_bytes_either_way(dice, 
         read(table, answer, dice)
         theirs, at = table.seat(seat), table.table
         found = [at.search(theirs, word) for word in ("lie", "true", "truth")]
-        return to_json([at.view(theirs), at.waiting(theirs), found, Screen(at, theirs).regions()])
+        return to_json(
+            [
+                at.view(theirs),
+                at.waiting(theirs),
+                found,
+                Screen(at, theirs, reckon=at_once).regions(),
+            ]
+        )
 
     assert sent("lie") == sent("truth")
     assert b"Ada cannot tell" in sent("lie")

@@ -8,6 +8,7 @@ from astragal.games.w5.extended import Task
 from astragal.games.w5.inputs import SECRET
 from astragal.rules import EVERYONE, Choice
 from astragal.table import Act, Reply, to_json
+from astragal.table.reckoning import at_once
 from astragal.testing.sitting import GM, WATCHER, Move, Sitting
 from astragal.web.screen import Screen
 
@@ -51,7 +52,7 @@ WAYS = {
 def received(sitting, name, act, action):
     """Its view as JSON, its page, the form, an undo's preview, and the refusal of a bad answer."""
     table, seat = sitting.table, sitting.seats[name]
-    screen = Screen(table, seat)
+    screen = Screen(table, seat, reckon=at_once)
     sent = [to_json(screen.view), repr(screen.regions()).encode()]
     asks = [
         lambda: table.preview(seat, act.action, act.actor, act.inputs if act.actor else {}),

@@ -33,6 +33,7 @@ from astragal.rules import (
     Toggle,
     action,
     counted,
+    flag_damage,
     step,
     this_round,
 )
@@ -129,6 +130,7 @@ def land(ctx: Context, target: Fighter, hit: Hit) -> None:
     dice = f"{hit.dice}{f' + {hit.bonus}' if hit.bonus else ''}{MARKS[hit.edge]}"
     text = f"{hit.source} hits {target.name}" + (f": {dice}." if "d" in dice.lower() else ".")
     ctx.tell(text, headline=f"{damage} damage", rule="MS-26")
+    flag_damage(ctx, target, "health", damage)
     _take(ctx, target, damage, hit)
     for other in ctx.present(Fighter) if hit.special == "blast" else ():
         near = other.id != target.id and band_between(ctx, target, other) == "adjacent"

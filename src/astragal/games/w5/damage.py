@@ -24,6 +24,7 @@ from astragal.rules import (
     Targets,
     Toggle,
     action,
+    flag_damage,
     step,
     this_round,
 )
@@ -99,6 +100,7 @@ def _end_of_the_track(ctx: Context, who: Fighter, blow: Blow, before: Track) -> 
 
 
 def hurt(ctx: Context, who: Fighter, blow: Blow, by: Fighter | None) -> None:
+    flag_damage(ctx, who, blow.track, blow.amount)
     if _suffer(ctx, who, blow) and by:
         _count_the_kill(ctx, by)
 

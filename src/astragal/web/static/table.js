@@ -91,9 +91,19 @@ document.addEventListener("input", ({ target }) => {
   }
 });
 
+// Advice comes after its question, and must not change what someone has picked by then.
+const touched = new WeakSet();
+document.addEventListener("change", ({ target }) => touched.add(target.closest(".pool") ?? body));
+function pickTheBest(pool) {
+  if (touched.has(pool)) return;
+  for (const die of pool.elements) die.checked = pool.dataset.best.split(" ").includes(die.value);
+  pool.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
 document.addEventListener("htmx:ws:close", () => ($("#offline").hidden = document.hidden));
 document.addEventListener("htmx:ws:after:message:incoming", () => {
   $("#offline").hidden = true;
   body.dataset.live = "";
+  document.querySelectorAll(".pool[data-best]").forEach(pickTheBest);
   body.dispatchEvent(new Event("table-changed"));
 });

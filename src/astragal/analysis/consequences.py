@@ -1,0 +1,93 @@
+"""What an action leaves behind: each record's possible versions, and the spread of each track."""
+
+from collections.abc import Collection, Iterator
+from fractions import Fraction
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
+
+from astragal.analysis.odds import Odds
+from astragal.analysis.solver import BEYOND, UNKNOWN
+from astragal.rules.fields import Field, fields_of
+from astragal.rules.records import Record
+from astragal.rules.secrets import Dealt
+
+Track = tuple[str, str]
+"""A record's id, and one of its fields that holds a number."""
+
+
+class Shift(NamedTuple):
+    """The weight of each number that a track can end at, but for the one that it is at."""
+
+    record: Record
+    field: Field
+    before: int
+    after: dict[int, int]
+
+    @property
+    def gain(self) -> int:
+        return sum((after - self.before) * weight for after, weight in self.after.items())
+
+
+class Consequences:
+    """Weights are out of `total`, of which `lost` lies beyond a loop's cut-off. An action has far
+    fewer versions of each record than it has ends, so all else is worked out from those."""
+
+    def __init__(self, odds: Odds) -> None:
+        self.total, self.lost = odds.ends.total, odds.ends.weights.get(BEYOND, 0)
+        self.beyond, self.supposing = odds.beyond, odds.supposing
+        self.dealt: dict[tuple[str, str], dict[int, int]] = {}
+        self.flags: dict[str, int] = {}
+        self.versions: dict[tuple[Record, Record], int] = {}
+        flags, versions = self.flags, self.versions
+        for end, weight in odds.ends.weights.items():
+            if end is BEYOND:
+                continue
+            world = end.world
+            dealt: dict[tuple[str, str], int] = {}
+            for flag in world.flags:
+                if isinstance(flag, Dealt):
+                    dealt[flag.to] = dealt.get(flag.to, 0) + flag.amount
+                else:
+                    flags[flag] = flags.get(flag, 0) + weight
+            for to, amount in dealt.items():
+                amounts = self.dealt.setdefault(to, {})
+                amounts[amount] = amounts.get(amount, 0) + weight
+            for id, after in world.changed:
+                if after is not None and (before := world.start.get(id)) is not None:
+                    versions[before, after] = versions.get((before, after), 0) + weight
+        self.complete = not flags.pop(UNKNOWN, 0)
+
+    @cached_property
+    def shifts(self) -> dict[Track, Shift]:
+        shifts: dict[Track, Shift] = {}
+        for (before, after), weight in self.versions.items():
+            for name, field, old, new in _moved(before, after):
+                if (shift := shifts.get((before.id, name))) is None:
+                    shift = shifts[before.id, name] = Shift(before, field, old, {})
+                shift.after[new] = shift.after.get(new, 0) + weight
+        return shifts
+
+    def costs(self, payers: Collection[str]) -> dict[Track, Fraction]:
+        """How far each of these characters' tracks moves the bad way, on average."""
+        return {
+            track: Fraction(shift.gain if shift.field.worse == "up" else -shift.gain, self.total)
+            for track, shift in self.shifts.items()
+            if shift.field.worse and shift.record.owner in payers
+        }
+
+
+@cache
+def _numbers(kind: type[Record]) -> list[tuple[str, Field]]:
+    return [(name, f) for name, f in fields_of(kind).items() if not (f.quiet or f.choices)]
+
+
+def _moves(before: Record, after: Record) -> Iterator[tuple[str, Field, int, int]]:
+    for name, field in _numbers(type(after)):
+        old, new = getattr(before, name), getattr(after, name)
+        if old is not new and type(old) is type(new) is int and old != new:
+            yield name, field, old, new
+
+
+@lru_cache(maxsize=2048)
+def _moved(before: Record, after: Record) -> list[tuple[str, Field, int, int]]:
+    return list(_moves(before, after))

@@ -1,0 +1,72 @@
+"""The odds of each answer to an open question, and the best of them."""
+
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from astragal.analysis.advice import Costs, best_answer, goal_in_words
+from astragal.analysis.odds import Odds
+from astragal.errors import TooCostly
+from astragal.rules.questions import Key
+from astragal.rules.trail import Run
+from astragal.table.common import action_for
+from astragal.table.forecasts import Forecast, outcomes_only
+from astragal.table.prospects import NOT_FOLLOWED, analyst_for, with_consequences
+from astragal.table.reckoning import CONSEQUENCES, Job
+
+
+class Weighed(NamedTuple):
+    """With a `goal` and no `best`, which is best turns on a secret."""
+
+    forecasts: dict[Key, Forecast]
+    goal: str = ""
+    best: Key | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Dilemma(Job[Weighed]):
+    """The question at that `place` of a masked run. `answers` are cheapest first, and `payers`
+    are those asked."""
+
+    run: Run
+    place: int
+    answers: tuple[Key, ...]
+    wants: str
+    payers: tuple[str, ...]
+
+    def work(self, budget: int) -> Weighed:
+        action = action_for(self.world.game, self.run)
+        replies = [(self.place, key) for key in self.answers]
+
+        @cache
+        def unfollowed() -> dict[Key, list[Odds]]:
+            found = analyst_for(self.world, self.run, budget).compare(replies)
+            return dict(zip(self.answers, found, strict=True))
+
+        odds: dict[Key, list[Odds]] = {}
+        costs: dict[Key, list[Costs]] = {}
+        forecasts: dict[Key, Forecast] = {}
+        share = max(CONSEQUENCES, 500 * len(replies))
+        try:
+            analyst = analyst_for(self.world, self.run, min(share, budget), consequences=True)
+            followed = analyst.compare(replies)
+        except TooCostly:
+            if budget < min(share, self.budget) or not action.outcomes:
+                raise
+            odds = unfollowed()
+            for key, every in odds.items():
+                forecasts[key] = replace(outcomes_only(every), left_out=NOT_FOLLOWED)
+        else:
+            about = next(iter(self.payers), "")
+            for key, cases in zip(self.answers, followed, strict=True):
+                exactly = partial(lambda key: unfollowed()[key], key)
+                exact, told, forecasts[key] = with_consequences(self, cases, about, exactly)
+                odds[key], costs[key] = list(exact), [each.costs(self.payers) for each in told]
+
+        goal = goal_in_words(action, self.wants)
+        first = forecasts[self.answers[0]]
+        if not goal or all(each == first for each in forecasts.values()):
+            return Weighed(forecasts)
+        return Weighed(forecasts, goal, best_answer(odds, costs, self.wants))

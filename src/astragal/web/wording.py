@@ -1,0 +1,40 @@
+"""Chances and averages in words."""
+
+from fractions import Fraction
+
+from astragal.rules.events import Tone
+from astragal.table.forecasts import Forecast, Spread
+
+RARE = Fraction(1, 200)
+
+
+def percent(chance: Fraction) -> str:
+    """Never 0% or 100% for what is not impossible or certain."""
+    whole = int(chance * 100 + Fraction(1, 2))
+    if whole == 0 and chance:
+        return "<1%"
+    return ">99%" if whole == 100 and chance < 1 else f"{whole}%"
+
+
+def average(mean: Fraction, signed: object = True) -> str:
+    digits = 2 if abs(mean) < Fraction(1, 10) else 1
+    text = f"{float(mean):{'+' if signed else ''}.{digits}f}"
+    return text.replace("-", "−").removesuffix(".0")
+
+
+def highlights(forecast: Forecast) -> list[tuple[str, Tone]]:
+    """The consequences, with each track that can end several ways given as its average, and
+    without those that are rare and have no name."""
+
+    def brief(spread: Spread) -> tuple[str, Tone]:
+        return f"{spread.label} {average(spread.mean, spread.field)} on average", spread.tone
+
+    wide = {spread.label: spread for spread in forecast.spreads if len(spread.moves) > 1}
+    found = [brief(spread) for spread in forecast.spreads if not spread.field]
+    for each in forecast.consequences:
+        if each.spread in wide:
+            found.append(brief(wide[each.spread]))
+        elif each.named or each.chance >= RARE:
+            chance = f" · {percent(each.chance)}" if each.chance < 1 else ""
+            found.append((each.text + chance, each.tone))
+    return list(dict.fromkeys(found))
