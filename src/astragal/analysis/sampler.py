@@ -203,11 +203,13 @@ class Sampler(Context):
     def ask_all(self, askings: Sequence[Asking[T]]) -> tuple[T, ...]:
         return tuple([self._tactics.answer(self, asking) for asking in askings])
 
-    # Changes. Equal records are one object, so that looking them up compares nothing.
+    # Changes. Equal records that a step makes are one object, so looking them up compares nothing.
 
     def change(self, record: R, how: Callable[[R], R]) -> R:
         after = how(self.read(type(record), record.id))
-        after = self.state[record.id] = self._same.setdefault(after, after)
+        if self._depth:
+            after = self._same.setdefault(after, after)
+        self.state[record.id] = after
         return after
 
     def shared(self, record: R) -> R:

@@ -63,7 +63,7 @@ from astragal.rules.secrets import flag_damage, is_secret
 from astragal.rules.tables import RollTable, load
 from astragal.rules.tactics import Combat, Moves, Tactics, then
 from astragal.rules.throws import Dice, Throw
-from astragal.rules.time import Unit, let_time_pass, pass_time, seconds_in
+from astragal.rules.time import Unit, is_due, let_time_pass, pass_time, seconds_in
 
 __all__ = [
     "DAY",
@@ -146,6 +146,7 @@ __all__ = [
     "flag_damage",
     "give_item",
     "hand_over",
+    "is_due",
     "is_secret",
     "keyed",
     "let_time_pass",

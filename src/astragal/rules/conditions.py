@@ -49,7 +49,11 @@ class Condition(Ability):
         return expiry
 
     def cases(self, bearer: Affected) -> tuple[Effect, ...]:
-        return tuple([effect for effect in bearer.effects if effect.kind == self.id])
+        found: tuple[Effect, ...] = ()
+        for effect in bearer.effects:
+            if effect.kind == self.id:
+                found += (effect,)
+        return found
 
     def give(
         self,

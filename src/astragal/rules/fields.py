@@ -52,13 +52,13 @@ class Labelled(Struct, frozen=True, kw_only=True, cache_hash=True, forbid_unknow
 
     def plus(self, **amounts: int) -> Self:
         """Add to tracks, stopping at their ends."""
-        values = {}
         for field, amount in amounts.items():
             low, high = self.bounds(field)
             value = getattr(self, field) + amount
-            value = value if high is None else min(value, high)
-            values[field] = value if low is None else max(value, low)
-        return replace(self, **values)
+            if high is not None and value > high:
+                value = high
+            amounts[field] = low if low is not None and value < low else value
+        return replace(self, **amounts)
 
     def check(self) -> None:
         """Refuse a track past its end, or a word that is not a choice."""

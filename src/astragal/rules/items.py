@@ -24,7 +24,10 @@ class Stock(Item, frozen=True, kw_only=True):
 
 
 def keyed(items: Iterable[I], key: str | None) -> I | None:
-    return next((item for item in items if item.key == key), None)
+    for item in items:
+        if item.key == key:
+            return item
+    return None
 
 
 def adding(items: tuple[I, ...], item: I) -> tuple[I, ...]:
@@ -58,7 +61,7 @@ def change_item(ctx: "Context", owner: R, field: str, item: I, how: Callable[[I]
     """Apply `how` to the item as it is now, if it is still there."""
     key = item.key
     return _changing(
-        ctx, owner, field, lambda items: tuple(how(i) if i.key == key else i for i in items)
+        ctx, owner, field, lambda items: tuple([how(i) if i.key == key else i for i in items])
     )
 
 

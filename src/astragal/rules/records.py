@@ -115,7 +115,10 @@ class Affected(Record, frozen=True, kw_only=True):
 
     def has(self, ability: str) -> bool:
         """Whether an ability's hooks apply now. Extend it for ones that follow from the sheet."""
-        return ability in [effect.kind for effect in self.effects]
+        for effect in self.effects:  # noqa: SIM110 - thrice as fast as `any`, and called most
+            if effect.kind == ability:
+                return True
+        return False
 
 
 class Character(Affected, frozen=True, kw_only=True):
@@ -140,7 +143,7 @@ class Character(Affected, frozen=True, kw_only=True):
         return self.status == "present" and not self.hidden
 
     def has(self, ability: str) -> bool:
-        return ability in self.abilities or super().has(ability)
+        return ability in self.abilities or Affected.has(self, ability)
 
     def audience_of(self, field: str) -> Audience:
         if field in self.revealed:

@@ -41,6 +41,16 @@ def pass_time(ctx: Context, seconds: int) -> bool:
     return True
 
 
+def is_due(world: Reader, bearer: Affected, seconds: int) -> bool:
+    """Whether any of their effects would tick or run out in so much time."""
+    now = time_now(world)
+    for effect in bearer.effects:
+        for wait, _ in _next(world, bearer, effect, now):
+            if wait <= seconds:
+                return True
+    return False
+
+
 def _next(world: Reader, bearer: Affected, effect: Effect, now: int) -> Iterator[tuple[int, bool]]:
     """How long until its next tick and until its end, each with whether it is the end."""
     condition = world.game.conditions.get(effect.kind)

@@ -34,6 +34,7 @@ from astragal.games.mommyship.charts import CHARTS
 from astragal.games.mommyship.core_roll import plain_check
 from astragal.games.mommyship.creation import CREATION, draw_patch
 from astragal.games.mommyship.sheet import Contractor, Crew, Foe, MommyshipRulings
+from astragal.games.mommyship.tactics import MommyshipTactics
 from astragal.rules import Game, abilities_in, actions_in, let_time_pass
 
 _PLAY = (
@@ -72,6 +73,7 @@ GAME = Game(
     rolls=(plain_check,),
     abilities=abilities_in(turns, armor, overdose, wounds, *_PLAY, *_DOWNTIME),
     creation=CREATION,
+    tactics=MommyshipTactics,
     round_seconds=turns.ROUND,
     charts=CHARTS,
 )

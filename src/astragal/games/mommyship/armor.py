@@ -37,9 +37,10 @@ def through_cover(ctx: Context, who: Fighter, damage: int, anti_armor: bool) -> 
 
 def through_armor(ctx: Context, who: Fighter, damage: int, anti_armor: bool, pierces: int) -> int:
     """MS-28, MS-29, MS-R8. A hit shows the table a foe's AP."""
-    if isinstance(who, Foe):
-        ctx.change(who, lambda now: now.revealing("ap"))
-    full: int = getattr(ctx.now(who), "ap")  # noqa: B009 - a field of NPCs, a property of crew
+    who = ctx.now(who)
+    if isinstance(who, Foe) and "ap" not in who.revealed:
+        who = ctx.change(who, lambda now: now.revealing("ap"))
+    full: int = getattr(who, "ap")  # noqa: B009 - a field of NPCs, a property of crew
     ap = max(0, full - pierces)
     if not full:
         return damage

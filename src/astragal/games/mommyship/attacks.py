@@ -69,7 +69,7 @@ def attack_offers(world: Reader, me: Fighter) -> Iterator[Offer]:
         yield Offer(weapon.name, {"weapon": weapon.key}, "aim", weapon.summary, start, group)
 
 
-def _damage_dice(world: Reader, me: Fighter, weapon: Weapon, target: Fighter, hurl: bool) -> str:
+def damage_dice(world: Reader, me: Fighter, weapon: Weapon, target: Fighter, hurl: bool) -> str:
     """Refuses an attack that cannot be made."""
     if weapon.magazine and not weapon.shots:
         raise Refusal(f"The {weapon.name} is empty; reload it.")
@@ -90,7 +90,16 @@ def _damage_dice(world: Reader, me: Fighter, weapon: Weapon, target: Fighter, hu
     return weapon.damage
 
 
-def _use_up(ctx: Context, me: Fighter, weapon: Weapon, ranged: bool) -> None:
+def attack_roll(me: Fighter, weapon: Weapon, skill: str | None, edge: Edge = "none") -> Roll:
+    stat = TRAITS[weapon.trait] if isinstance(me, Crew) else "combat"
+    return Roll(stat, skill, (situation(edge),))
+
+
+def goes_ahead(ctx: Context, me: Fighter) -> bool:
+    return STRAINING(ctx, me, FIGHTING(ctx, me, True))
+
+
+def use_up(ctx: Context, me: Fighter, weapon: Weapon, ranged: bool) -> None:
     if weapon.special == "blast":
         take_item(ctx, me, "weapons", weapon)
     elif weapon.magazine:
@@ -107,6 +116,38 @@ def _use_up(ctx: Context, me: Fighter, weapon: Weapon, ranged: bool) -> None:
 def which_wound(ctx: Context, me: Fighter, columns: tuple[str, ...]) -> OneOf[str]:
     options = [Option(column, COLUMNS[column], column) for column in columns]
     return OneOf(me, "Which kind of Wound?", options, columns[0], rule="MS-R17", wants="either")
+
+
+def hit_from(
+    ctx: Context,
+    me: Fighter,
+    weapon: Weapon,
+    dice: str,
+    ranged: bool,
+    result: Outcome,
+    at_crew: bool,
+) -> Hit:
+    edges = edges_of(ctx, me, ("all", "damage"))
+    edges.spend(ctx, me)
+    columns = tuple(dict.fromkeys((weapon.wound, weapon.other_wound or weapon.wound)))
+    return Hit(
+        source=f"{me.name}’s {weapon.name}",
+        dice=dice,
+        bonus=damage_bonus(me, weapon),
+        edge=edges.edge,
+        wounds=3 if weapon.special == "snipe" and result is CRITICAL_SUCCESS else 0,
+        column=which_wound(ctx, me, columns) if at_crew else weapon.wound,
+        wound_edge=cast(Edge, weapon.wound_edge),
+        ranged=ranged,
+        anti_armor=weapon.anti_armor,
+        pierces=weapon.pierces,
+        scorches=weapon.special == "burn",
+        special=weapon.special,
+    )
+
+
+def damage_bonus(me: Fighter, weapon: Weapon) -> int:
+    return int(getattr(me, weapon.plus_tenth_of, 0)) // 10
 
 
 @action(
@@ -130,46 +171,28 @@ def attack(
     ] = False,
 ) -> None:
     used = cast(Weapon, keyed(arms(me), weapon))
-    dice, ranged = _damage_dice(ctx, me, used, target, hurl), hurl or used.reach != "adjacent"
-    stat = TRAITS[used.trait] if isinstance(me, Crew) else "combat"
-    roll = Roll(stat, skill, (situation(edge),))
-    aim = announce(ctx, me, roll, f"{used.name} at {target.name}")
+    dice, ranged = damage_dice(ctx, me, used, target, hurl), hurl or used.reach != "adjacent"
+    aim = announce(ctx, me, attack_roll(me, used, skill, edge), f"{used.name} at {target.name}")
     take_turn(ctx, me, f"Attacks {target.name}")
-    if not STRAINING(ctx, me, FIGHTING(ctx, me, True)):
+    if not goes_ahead(ctx, me):
         ctx.settle(STOPPED.key)
         return
     if not ranged:
         step_up_to(ctx, me, target)
-    _use_up(ctx, me, used, ranged)
+    use_up(ctx, me, used, ranged)
 
     result = throw(ctx, me, aim).result
     ctx.settle(result.key)
-    if not result.worth:
-        if isinstance(me, Crew):
-            ctx.tell("A miss, and the situation gets worse.", rule="MS-24")
-        face_the_cost(ctx, me, roll, result)
+    if result.worth:
+        hit = hit_from(ctx, ctx.now(me), used, dice, ranged, result, isinstance(target, Crew))
+        strike(ctx, target, hit)
         return
-    edges = edges_of(ctx, ctx.now(me), ("all", "damage"))
-    edges.spend(ctx, me)
-    columns = tuple(dict.fromkeys((used.wound, used.other_wound or used.wound)))
-    hit = Hit(
-        source=f"{me.name}’s {used.name}",
-        dice=dice,
-        bonus=getattr(me, used.plus_tenth_of, 0) // 10,
-        edge=edges.edge,
-        wounds=3 if used.special == "snipe" and result is CRITICAL_SUCCESS else 0,
-        column=which_wound(ctx, me, columns) if isinstance(target, Crew) else used.wound,
-        wound_edge=cast(Edge, used.wound_edge),
-        ranged=ranged,
-        anti_armor=used.anti_armor,
-        pierces=used.pierces,
-        scorches=used.special == "burn",
-        special=used.special,
-    )
-    strike(ctx, target, hit)
+    if isinstance(me, Crew):
+        ctx.tell("A miss, and the situation gets worse.", rule="MS-24")
+    face_the_cost(ctx, me, aim.roll, result)
 
 
-def _can_be_reloaded(weapon: Weapon) -> bool:
+def can_be_reloaded(weapon: Weapon) -> bool:
     return weapon.reloads > 0 and weapon.shots < weapon.magazine
 
 
@@ -180,7 +203,7 @@ def _can_be_reloaded(weapon: Weapon) -> bool:
     offers=lambda _, me: [
         Offer(f"Reload the {weapon.name}", {"weapon": weapon.key}, note=f"{weapon.reloads} left")
         for weapon in me.weapons
-        if _can_be_reloaded(weapon)
+        if can_be_reloaded(weapon)
     ],
     unavailable=cannot_act,
     icon="plus",
@@ -189,7 +212,7 @@ def reload(
     ctx: Context,
     me: Fighter,
     *,
-    weapon: Annotated[Weapon, Own("Weapon", "weapons", _can_be_reloaded)],
+    weapon: Annotated[Weapon, Own("Weapon", "weapons", can_be_reloaded)],
 ) -> None:
     take_turn(ctx, me, "Reloads")
     change_item(ctx, me, "weapons", weapon, lambda w: w.having(shots=w.magazine).plus(reloads=-1))

@@ -77,10 +77,11 @@ class Aim(NamedTuple):
     roll: Roll
     modifiers: tuple[Modifier, ...]
     edges: Edges
+    target: int
 
     @property
     def under(self) -> str:
-        return f"{total_of(self.modifiers)}{MARKS[self.edges.edge]}"
+        return f"{self.target}{MARKS[self.edges.edge]}"
 
     @property
     def sources(self) -> tuple[Modifier, ...]:
@@ -98,7 +99,7 @@ def _skill_bonus(ctx: Context, who: Fighter, roll: Roll, skill: str) -> Modifier
 
 def take_aim(ctx: Context, who: Fighter, roll: Roll) -> Aim:
     """Rolling shows the table a foe's number."""
-    if isinstance(who, Foe):
+    if isinstance(who, Foe) and roll.stat not in who.revealed:
         who = ctx.change(who, lambda now: now.revealing(roll.stat))
     number = getattr(who, roll.stat)
     modifiers = [Modifier(roll.stat.title(), number, shown=str(number))]
@@ -110,7 +111,7 @@ def take_aim(ctx: Context, who: Fighter, roll: Roll) -> Aim:
             modifiers.append(Modifier(gear.name.removesuffix(f" +{gear.bonus}"), gear.bonus))
     kind = "check" if roll.stat in (*STATS, "combat") else "save"
     tags = ("all", kind, roll.stat, roll.skill or "", roll.tag)
-    return Aim(roll, tuple(modifiers), edges_of(ctx, who, tags, *roll.sources))
+    return Aim(roll, tuple(modifiers), edges_of(ctx, who, tags, *roll.sources), total_of(modifiers))
 
 
 def announce(ctx: Context, who: Fighter, roll: Roll, title: str = "") -> Aim:
@@ -135,7 +136,7 @@ def _contractor_roll(ctx: Context, target: int, edge: Edge) -> Reading:
 
 def throw(ctx: Context, who: Fighter, aim: Aim) -> Reading:
     aim.edges.spend(ctx, who)
-    target, edge = total_of(aim.modifiers), aim.edges.edge
+    target, edge = aim.target, aim.edges.edge
     if isinstance(who, Contractor):
         return _contractor_roll(ctx, target, edge)
     return roll_under(ctx, who, target, edge, aim.roll.tag == "rest")

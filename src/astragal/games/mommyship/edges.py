@@ -54,6 +54,8 @@ class Edges(NamedTuple):
     @property
     def edge(self) -> Edge:
         """Any [+] with any [−] is a plain roll."""
+        if not self.sources:
+            return "none"
         kinds = {source.edge for source in self.sources}
         return kinds.pop() if len(kinds) == 1 else "none"
 

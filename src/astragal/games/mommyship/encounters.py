@@ -80,11 +80,16 @@ def start_fight(
     first_round(ctx, turns, _opening_phase(ctx))
     crew = tuple(each for each in who if isinstance(each, Crew))
     introduce(ctx, crew, "stranger")
-    for each in who if surprise else ():
-        if not each.foe and is_aware(each):
-            ctx.start(surprised, each)
+    if surprise:
+        spring_on(ctx, who)
     if strict:
         _roll_for_order(ctx)
+
+
+def spring_on(ctx: Context, who: tuple[Fighter, ...]) -> None:
+    for each in who:
+        if not each.foe and is_aware(each):
+            ctx.start(surprised, each)
 
 
 @action("", by="rules")

@@ -94,7 +94,7 @@ def first_aid(
             knock_out(ctx, who, "The worst is past.", "MS-R10")
 
 
-def _fleeting(who: Fighter, _: object = None) -> list[str]:
+def fleeting(who: Fighter, _: object = None) -> list[str]:
     return [e.name.partition(":")[0] for e in who.effects if e.source == FLEETING]
 
 
@@ -106,10 +106,10 @@ def _fleeting(who: Fighter, _: object = None) -> list[str]:
         Offer(
             "Recover" if who.id == me.id else f"Help {who.name} recover",
             {"who": who.id},
-            note=listing(_fleeting(who)),
+            note=listing(fleeting(who)),
         )
         for who in world.present(Fighter)
-        if _fleeting(who) and who.foe == me.foe
+        if fleeting(who) and who.foe == me.foe
     ],
     unavailable=cannot_act,
     icon="hand",
@@ -118,7 +118,7 @@ def recover(
     ctx: Context,
     me: Fighter,
     *,
-    who: Annotated[Fighter, Target("Who", Fighter, _fleeting, oneself=True)],
+    who: Annotated[Fighter, Target("Who", Fighter, fleeting, oneself=True)],
 ) -> None:
     check_reach(ctx, me, who)
     step_up_to(ctx, me, who)

@@ -124,8 +124,10 @@ def suffer(ctx: Context, me: Crew, number: int) -> None:
     seconds = seconds_in(ctx, roll_dice(ctx, row.lasts[0]), row.lasts[1]) if row.lasts else None
     relief = roll_dice(ctx, row.relief)
     ctx.tell(row.text, rule="MS-R5")
-    ctx.add(me, stress=-relief)
-    shift_minimum(ctx, me, row.minimum_stress)
+    if relief:
+        ctx.add(me, stress=-relief)
+    if row.minimum_stress:
+        shift_minimum(ctx, me, row.minimum_stress)
     if row.edge:
         give_edge(ctx, me, row.edge[0], row.name, row.edge[1], seconds=seconds)
     if row.condition:

@@ -40,7 +40,8 @@ class Distance(Record, tag="distance/1", frozen=True, kw_only=True):
 
 
 def _id(world: Reader, one: Record, other: Record) -> str:
-    return "-".join(("range", world.scene, *sorted((one.id, other.id))))
+    first, second = (one.id, other.id) if one.id < other.id else (other.id, one.id)
+    return f"range-{world.scene}-{first}-{second}"
 
 
 def steps(band: str) -> int:
@@ -87,7 +88,7 @@ def check_reach(world: Reader, me: Fighter, other: Fighter) -> None:
 
 
 def step_up_to(ctx: Context, me: Fighter, other: Fighter) -> None:
-    if this_round(ctx) and band_between(ctx, me, other) != "adjacent":
+    if band_between(ctx, me, other) != "adjacent" and this_round(ctx):
         set_band(ctx, me, other, "adjacent")
         ctx.set(me, cover=0)
 

@@ -41,7 +41,7 @@ def read_d100(face: int, target: int) -> tuple[Outcome, str]:
 
 
 @step
-def one_d100(ctx: Context, who: Character, target: int, alone: bool, resting: bool) -> Reading:
+def _as_rolled(ctx: Context, target: int, alone: bool, resting: bool) -> Reading:
     (face,) = ctx.roll(D100)
     as_rolled, reason = read_d100(face, target)
     if alone:
@@ -49,7 +49,13 @@ def one_d100(ctx: Context, who: Character, target: int, alone: bool, resting: bo
     else:
         ctx.tell(f"{as_rolled.label}: {reason}", rule="MS-03")
     digit = resting and (face % 10 or 10 * ctx.rulings(MommyshipRulings).rest_zero_is_ten)
-    return Reading(DIE_READ(ctx, who, as_rolled), int(digit))
+    return Reading(as_rolled, int(digit))
+
+
+def one_d100(ctx: Context, who: Character, target: int, alone: bool, resting: bool) -> Reading:
+    reading = _as_rolled(ctx, target, alone, resting)
+    result = DIE_READ(ctx, who, reading.result)
+    return reading if result is reading.result else Reading(result, reading.digit)
 
 
 @step
@@ -66,7 +72,7 @@ def roll_under(ctx: Context, who: Character, target: int, edge: Edge, resting: b
             tone=kept.result.tone,
             rule="MS-R2",
         )
-    return kept if kept.result.worth else kept._replace(result=ROLL_FAILED(ctx, who, kept.result))
+    return kept if kept.result.worth else Reading(ROLL_FAILED(ctx, who, kept.result), kept.digit)
 
 
 @step

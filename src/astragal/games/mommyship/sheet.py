@@ -63,11 +63,15 @@ class Crew(Fighter, tag="crew/1", frozen=True, kw_only=True):
     @property
     def suit(self) -> Armor | None:
         """Only the best that is worn counts (MS-R8)."""
-        return max((armor for armor in self.armor if armor.worn), key=lambda a: a.ap, default=None)
+        best = None
+        for armor in self.armor:
+            if armor.worn and (best is None or armor.ap > best.ap):
+                best = armor
+        return best
 
     @property
     def ap(self) -> int:
-        return self.suit.ap if self.suit else 0
+        return suit.ap if (suit := self.suit) else 0
 
     def carries(self, name: str) -> Gear | None:
         return next((g for g in self.gear if g.name.lower() == name.lower() and g.count), None)

@@ -71,7 +71,7 @@ def be_reliable(ctx: Context, me: Crew) -> OneOf[bool]:
 
 @RELIABLE.on(ROLL_FAILED)
 def come_through(ctx: Context, me: Crew, result: Outcome) -> Outcome:
-    if not be_reliable(ctx, me):
+    if RELIED.cases(me) or not be_reliable(ctx, me):
         return result
     ctx.tell(f"{me.name} is Reliable.", headline=SUCCESS.label, tone="good", rule="MS-R15")
     RELIED.give(ctx, me, seconds=until_midnight(ctx))

@@ -42,6 +42,7 @@ SENSELESS = {
     UNCONSCIOUS: "unconscious",
     INERT: "inert",
 }
+_SENSELESS_IDS = frozenset(state.id for state in SENSELESS)
 HELPLESS = SENSELESS | {STUNNED: "stunned", SURPRISED: "too shocked to act"}
 
 FIGHTING = Moment[bool]("someone means to attack; false stops them")
@@ -54,7 +55,7 @@ def has_fallen(world: Reader, who: Fighter) -> bool:
 
 
 def is_aware(who: Fighter) -> bool:
-    return not any(state.cases(who) for state in SENSELESS)
+    return _SENSELESS_IDS.isdisjoint([effect.kind for effect in who.effects])
 
 
 def helpless(_: Reader, who: Fighter) -> str | None:

@@ -175,9 +175,10 @@ def injure(ctx: Context, me: Crew, column: str, edge: Edge) -> bool:
 
 def _apply(ctx: Context, me: Crew, row: Row, source: str) -> None:
     def rolled(dice: str, what: str) -> int:
+        if "d" not in dice:
+            return int(dice)
         amount = roll_dice(ctx, dice)
-        if "d" in dice:
-            ctx.tell(f"{what}: {amount}.")
+        ctx.tell(f"{what}: {amount}.")
         return amount
 
     if row.bleeding:
@@ -197,8 +198,10 @@ def _apply(ctx: Context, me: Crew, row: Row, source: str) -> None:
         wear_down(ctx, me, points)
     if rounds := rolled(row.out, "Rounds"):
         for_rounds(ctx, UNCONSCIOUS, me, rounds)
-    shift_minimum(ctx, me, row.minimum_stress)
-    gain_stress(ctx, me, rolled(row.stress, "Stress"))
+    if row.minimum_stress:
+        shift_minimum(ctx, me, row.minimum_stress)
+    if stress := rolled(row.stress, "Stress"):
+        gain_stress(ctx, me, stress)
     for crew in close_crew(ctx, me) if row.close_crew_stress else ():
         gain_stress(ctx, crew, row.close_crew_stress)
 

@@ -36,6 +36,7 @@ from astragal.games.moons.ledger import Claim
 from astragal.games.moons.playbooks import callisto, europa, io, luna, moonless
 from astragal.games.moons.rolling import plain_move
 from astragal.games.moons.sheet import Changed, MoonsRulings, Npc
+from astragal.games.moons.tactics import MoonsTactics
 from astragal.rules import Game, abilities_in, actions_in
 
 # Moons hook in before Anima, which is the order in which they meet harm (MO-R22).
@@ -69,5 +70,6 @@ GAME = Game(
     rolls=(plain_move,),
     abilities=abilities_in(*_ABILITIES, conditions, harm, death, forms),
     creation=CREATION,
+    tactics=MoonsTactics,
     charts=CHARTS,
 )
