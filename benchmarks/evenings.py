@@ -23,12 +23,12 @@ from time import process_time
 
 from astragal.dice.sources import RandomDice
 from astragal.errors import Refusal
+from astragal.exchange.script_files import read_script
 from astragal.rules.game import find_game
 from astragal.table import IN_MEMORY, Act, Database, Reply, Table
 from astragal.table.common import find_action
 from astragal.table.prospects import NOT_FOLLOWED
 from astragal.table.script import NOON, _Runner
-from astragal.table.script_files import read_script
 from astragal.table.script_setup import set_up
 
 EXAMPLES = Path(__file__).parent.parent / "examples"

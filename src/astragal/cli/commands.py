@@ -166,8 +166,8 @@ def play(context: click.Context, words: tuple[str, ...], seat: str | None, as_js
     at_most(1, words, "play one script at a time")
     if not words:
         raise Refusal("There is no script to play; name one, as in astragal play fight.toml.")
+    from astragal.exchange.script_files import read_script
     from astragal.table.script import play_script
-    from astragal.table.script_files import read_script
 
     played = play_script(read_script(words[0]), seat)
     if as_json:

@@ -18,7 +18,18 @@ from starlette.staticfiles import StaticFiles
 from astragal.analysis.workers import Workers
 from astragal.rules.game import installed_games
 from astragal.table import Table
-from astragal.web import api, belongings, community, entrance, inviting, lab, live, odds, seat
+from astragal.web import (
+    api,
+    belongings,
+    community,
+    entrance,
+    exchange,
+    inviting,
+    lab,
+    live,
+    odds,
+    seat,
+)
 from astragal.web.doors import Doors
 from astragal.web.heavy import Share
 from astragal.web.http import problem
@@ -41,7 +52,7 @@ def create_app(table: Table, doors: Doors | None = None) -> Starlette:
         if (game.folder / "static").is_dir()
     ]
     static.append(Mount("/static", Static(directory=Path(__file__).with_name("static"))))
-    parts = (entrance, inviting, seat, odds, community, belongings, live, api, lab)
+    parts = (entrance, inviting, seat, odds, community, belongings, exchange, live, api, lab)
     app = Starlette(
         routes=[*(route for part in parts for route in part.ROUTES), *static],
         middleware=[Middleware(GZipMiddleware, compresslevel=5)],

@@ -55,8 +55,8 @@ class Call:
     @cached_property
     def form(self) -> ImmutableMultiDict[str, str]:
         """The query string, then the posted form. Of a repeated name, the last counts."""
-        is_form = self.request.headers.get("accept") != JSON  # a picture is sent as it is
-        posted = parse_qsl(self.body.decode(errors="replace") * is_form, keep_blank_values=True)
+        is_form = self.request.headers.get("accept") != JSON  # a file is sent as it is
+        posted = parse_qsl(self.body.decode(errors="replace") if is_form else "", True)
         return ImmutableMultiDict([*self.request.query_params.multi_items(), *posted])
 
     def given(self, name: str) -> str:
@@ -110,9 +110,12 @@ def check_origin(request: HTTPConnection) -> None:
 
 
 def endpoint(
-    handler: Callable[[Call], Response | Awaitable[Response]], largest: int = LARGEST_BODY
+    handler: Callable[[Call], Response | Awaitable[Response]],
+    largest: int = LARGEST_BODY,
+    allowed: Callable[[Call], object] | None = None,
 ) -> Callable[[Request], Awaitable[Response]]:
-    """The handler runs in a thread. To wait for slow work, it gives back something to await."""
+    """The handler runs in a thread. To wait for slow work, it gives back something to await.
+    `allowed` can refuse the sender before a large body is taken in."""
 
     @wraps(handler)
     async def respond(request: Request) -> Response:
@@ -120,10 +123,13 @@ def endpoint(
             body = bytearray()
             if request.method == "POST":
                 check_origin(request)
+                if allowed:
+                    await run_in_threadpool(allowed, Call(request))
+                declared = request.headers.get("content-length", "")
+                _check_length(int(declared) if declared.isdecimal() else 0, largest)
                 async for chunk in request.stream():
                     body += chunk
-                    if len(body) > largest:
-                        raise Refusal(f"That is too much to send; keep to {largest:,} bytes.")
+                    _check_length(len(body), largest)
             reply = await run_in_threadpool(handler, Call(request, bytes(body)))
             response = reply if isinstance(reply, Response) else await _while_wanted(request, reply)
         except Refusal as refusal:
@@ -151,6 +157,12 @@ async def _while_wanted(request: Request, reply: Awaitable[Response]) -> Respons
     finally:
         for task in tasks:
             task.cancel()
+
+
+def _check_length(length: int, largest: int) -> None:
+    if length > largest:
+        most = f"{largest:,} bytes" if largest % 10**6 else f"{largest // 10**6} MB"
+        raise Refusal(f"That is too much to send; keep to {most}.")
 
 
 def problem(request: Request, message: str, status: int) -> Response:

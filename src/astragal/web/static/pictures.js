@@ -3,7 +3,7 @@ import { refuse } from "./requests.js";
 
 document.addEventListener("change", async ({ target }) => {
   const [file] = target.files ?? [];
-  if (!file) return;
+  if (!file || !target.dataset.upload) return;
   const { form } = target;
   form.inert = true;
   try {

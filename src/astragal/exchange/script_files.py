@@ -1,40 +1,23 @@
 """Reading a script from a file, as editors really save them."""
 
-import codecs
 import re
 import tomllib
 import unicodedata
 from pathlib import Path
 
 from astragal.errors import Refusal, quote
+from astragal.exchange.files import MB, read_file, text_of
 from astragal.table.script_format import Script, script_from
 
-LARGEST = 5_000_000
-# UTF-32 first, since its little-endian mark begins with UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+LARGEST = 5 * MB
 
 
 def read_script(path: str | Path) -> Script:
-    try:
-        with Path(path).expanduser().open("rb") as file:
-            data = file.read(LARGEST + 1)
-    except (OSError, ValueError, RuntimeError) as error:
-        cause = getattr(error, "strerror", None) or "not a file’s name"
-        raise Refusal(
-            f"“{path}” cannot be read ({cause.lower()}); give the path of a TOML script."
-        ) from None
-    if len(data) > LARGEST:
-        raise Refusal("The script is larger than 5 MB; split it into several.")
-    return parse_script(_decode(data))
+    return parse_script(text_of(read_file(path, "script", LARGEST), "script"))
 
 
 def parse_script(text: str) -> Script:
-    text = re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    text = re.sub(r"\r+\n|\r", "\n", text)
     # Text pasted from a web page is indented with no-break spaces.
     text = re.sub(r"(?m)^[ \t\xa0]+", lambda found: found[0].replace("\xa0", " "), text)
     text = unicodedata.normalize("NFC", text)
@@ -45,19 +28,6 @@ def parse_script(text: str) -> Script:
     except (RecursionError, ValueError):
         raise Refusal("The script has a value too long or too nested to read; trim it.") from None
     return script_from(data)
-
-
-def _decode(data: bytes) -> str:
-    # With no mark, the zero half of an ASCII first character gives UTF-16 away.
-    unmarked = {0: "utf-16-be", 1: "utf-16-le"}.get(data.find(0), "utf-8")
-    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), unmarked)
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data[: error.start].count(b"\n") + 1
-        raise Refusal(
-            f"Line {line} of the script is not {encoding.upper()} text; save the file as UTF-8."
-        ) from None
 
 
 def _not_toml(message: str, lines: list[str]) -> Refusal:

@@ -1,0 +1,1 @@
+"""Users’ files: reading them safely, imports and exports."""
