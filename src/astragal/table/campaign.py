@@ -202,6 +202,10 @@ class Campaign:
             found.setdefault(entry.action, []).append(entry)
         return found
 
+    def entries_after(self, number: int, most: int) -> list[Entry]:
+        query = _ENTRIES.where(_ENTRY.number > number).order_by(_ENTRY.number).limit(most)
+        return [self.game.codec.decode(data, Entry) for data in self._run(query).scalars()]
+
     def following(self, action: str, number: int) -> list[Entry]:
         """Other actions' entries, after that number, that hold events caused by this action."""
         table = schema.entries.c
@@ -238,8 +242,8 @@ class Campaign:
 
     def undone(self, actions: Iterable[str]) -> set[str]:
         """Which of these actions stand undone. An undo can be taken back, and no further."""
-        undos = self._undos(actions)
-        taken_back = {undo for _, undo in self._undos(dict(undos))} if undos else set()
+        undos = self.undos_of(actions)
+        taken_back = {undo for _, undo in self.undos_of(dict(undos))} if undos else set()
         return {action for undo, action in undos if undo not in taken_back}
 
     @cached_property
@@ -256,7 +260,7 @@ class Campaign:
         undone = self.undone(row.action for row in rows)
         return max((row.number for row in rows if row.action not in undone), default=0)
 
-    def _undos(self, actions: Iterable[str]) -> list[tuple[str, str]]:
+    def undos_of(self, actions: Iterable[str]) -> list[tuple[str, str]]:
         return [(row.action, row.undoes) for row in self._run(_UNDOS_OF, actions=list(actions))]
 
     def append(self, entry: Entry, request: str | None) -> None:

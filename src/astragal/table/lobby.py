@@ -45,6 +45,14 @@ class Invitation(Struct):
     open: bool
 
 
+class NameTaken(Refusal):
+    pass
+
+
+def tidy_code(code: str) -> str:
+    return "".join(c for c in code.upper() if c.isascii() and c.isalnum())
+
+
 def _check_door(campaign: Campaign) -> None:
     if campaign.settings.door_closed:
         raise NotAllowed(f"This table takes no one new; ask the {campaign.game.gm} to open it.")
@@ -98,7 +106,7 @@ class Lobby:
         with self._database.writing() as db:
             db.execute(
                 insert(schema.campaigns).values(
-                    id=id, game=rules.id, name=name, invitation=self._code(), created=table.now()
+                    id=id, game=rules.id, name=name, invitation=self.new_code(), created=table.now()
                 )
             )
             seats.add_seat(db, gm, 0)
@@ -145,20 +153,24 @@ class Lobby:
             return seat, seats.add_key(campaign.db, self.table.token(), seat)
 
     def join(self, code: str, name: str, character: str | None = None) -> tuple[Seat, str]:
-        name = " ".join(read_text(name, "Your name", 40, required=True).split())
         with self.table.writing(self._invited_to(code)) as campaign:
-            _check_door(campaign)
-            if any(s.name.casefold() == name.casefold() and not s.removed for s in campaign.seats):
-                raise Refusal(
-                    f"{quote(name)} is already at this table; if that is you, tap it under "
-                    "“Played here before?”, and if not, add an initial."
-                )
-            seat = Seat(short_id(self.table.token()), campaign.id, name)
-            seats.add_seat(campaign.db, seat, len(campaign.seats))
-            if character:
-                self.table.write(campaign, seat, Take(character))
+            seat = self.admit(campaign, name, character)
             key = seats.add_key(campaign.db, self.table.token(), seat)
         return self.seat_for(key), key
+
+    def admit(self, campaign: Campaign, name: str, character: str | None) -> Seat:
+        name = " ".join(read_text(name, "Your name", 40, required=True).split())
+        _check_door(campaign)
+        if any(s.name.casefold() == name.casefold() and not s.removed for s in campaign.seats):
+            raise NameTaken(
+                f"{quote(name)} is already at this table; if that is you, tap it under "
+                "“Played here before?”, and if not, add an initial."
+            )
+        seat = Seat(short_id(self.table.token()), campaign.id, name)
+        seats.add_seat(campaign.db, seat, len(campaign.seats))
+        if character:
+            self.table.write(campaign, seat, Take(character))
+        return seat
 
     def renew_invitation(self, seat: Seat) -> None:
         """The old link and code stop working. Those who have seats keep them."""
@@ -166,16 +178,16 @@ class Lobby:
             if not campaign.seat(seat.id).staff:
                 raise NotAllowed("Only staff can renew the invitation; ask them.")
             row = update(schema.campaigns).where(schema.campaigns.c.id == campaign.id)
-            campaign.db.execute(row.values(invitation=self._code()))
+            campaign.db.execute(row.values(invitation=self.new_code()))
 
     def _invited_to(self, code: str) -> str:
-        tidy = "".join(c for c in code.upper() if c.isascii() and c.isalnum())
+        tidy = tidy_code(code)
         query = select(schema.campaigns.c.id).where(schema.campaigns.c.invitation == tidy)
         with self._database.reading() as db:
             if (campaign := db.scalar(query)) is None:
                 raise NotFound(f"No table has the code {quote(code)}; check it with your GM.")
             return str(campaign)
 
-    def _code(self) -> str:
+    def new_code(self) -> str:
         digest = sha256(self.table.token().encode()).digest()
         return "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in digest[:CODE_LENGTH])

@@ -132,3 +132,54 @@ pictures = Table(
     Column("size", Integer, nullable=False),
     Column("data", LargeBinary, nullable=False),
 )
+
+# A seat's link to Discord: a `channel`, which has a watching seat of its own, or a `person`. It
+# was made at the entry `start`, and has been sent all up to the entry `cursor`.
+outlets = Table(
+    "outlets",
+    metadata,
+    Column("seat", ForeignKey("seats.id"), primary_key=True),
+    _campaign(primary_key=False),
+    Column("channel", String, unique=True),
+    Column("person", String),
+    Column("scene", String, nullable=False),
+    Column("pings", Boolean, nullable=False),
+    Column("secrets", Boolean, nullable=False),
+    Column("start", Integer, nullable=False),
+    Column("cursor", Integer, nullable=False),
+    Column("latest", String, nullable=False),
+    Column("sending", String, nullable=False),
+    UniqueConstraint("campaign", "person"),
+)
+
+# The messages that stand for a card or a prompt in an outlet. A prompt has no `place`.
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("seat", ForeignKey("outlets.seat"), primary_key=True),
+    Column("subject", String, primary_key=True),
+    Column("place", Integer, nullable=False),
+    Column("messages", Text, nullable=False),
+    Index("deliveries_by_place", "seat", "place"),
+)
+
+# One use. A code with no `scene` links a person, and one whose scene is empty a whole campaign.
+codes = Table(
+    "codes",
+    metadata,
+    Column("hash", String, primary_key=True),
+    _campaign(primary_key=False),
+    Column("seat", ForeignKey("seats.id"), nullable=False),
+    Column("scene", String),
+    Column("until", String, nullable=False),
+)
+
+forms = Table(
+    "forms",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("seat", ForeignKey("seats.id"), nullable=False),
+    Column("until", String, nullable=False),
+    Column("data", Text, nullable=False),
+    Index("forms_by_seat", "seat", "until"),
+)

@@ -111,3 +111,42 @@ def upgrade() -> None:
         Column("size", Integer, nullable=False),
         Column("data", LargeBinary, nullable=False),
     )
+    op.create_table(
+        "outlets",
+        Column("seat", String, ForeignKey("seats.id"), primary_key=True),
+        _campaign(primary_key=False),
+        Column("channel", String, unique=True),
+        Column("person", String),
+        Column("scene", String, nullable=False),
+        Column("pings", Boolean, nullable=False),
+        Column("secrets", Boolean, nullable=False),
+        Column("start", Integer, nullable=False),
+        Column("cursor", Integer, nullable=False),
+        Column("latest", String, nullable=False),
+        Column("sending", String, nullable=False),
+        UniqueConstraint("campaign", "person"),
+    )
+    op.create_table(
+        "deliveries",
+        Column("seat", String, ForeignKey("outlets.seat"), primary_key=True),
+        Column("subject", String, primary_key=True),
+        Column("place", Integer, nullable=False),
+        Column("messages", Text, nullable=False),
+    )
+    op.create_index("deliveries_by_place", "deliveries", ["seat", "place"])
+    op.create_table(
+        "codes",
+        Column("hash", String, primary_key=True),
+        _campaign(primary_key=False),
+        Column("seat", String, ForeignKey("seats.id"), nullable=False),
+        Column("scene", String),
+        Column("until", String, nullable=False),
+    )
+    op.create_table(
+        "forms",
+        Column("id", String, primary_key=True),
+        Column("seat", String, ForeignKey("seats.id"), nullable=False),
+        Column("until", String, nullable=False),
+        Column("data", Text, nullable=False),
+    )
+    op.create_index("forms_by_seat", "forms", ["seat", "until"])
