@@ -1,8 +1,10 @@
 """Rolls and odds with no table: dice notation, or a game's core roll."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Set
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from fractions import Fraction
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any, overload
 
 from astragal.dice import notation
@@ -124,6 +126,32 @@ def subject(what: str, inputs: Mapping[str, object], *, comments: bool = True) -
             "or name a game and its roll, such as “w5 test”."
         )
     return what
+
+
+def take_inputs(arguments: Sequence[str]) -> tuple[str, dict[str, object]]:
+    """What is left once each key=value has been taken out, and those."""
+    text = " ".join(arguments)
+    words = text.split()
+    if not words:
+        raise Refusal(
+            "There is nothing to roll; give dice such as 2d6+1, or a roll such as d6 check pool=3."
+        )
+    inputs: dict[str, object] = {}
+    for word in filter(_is_input, takewhile(lambda word: word[0] not in "#[", words)):
+        key, _, value = word.partition("=")
+        if key in inputs:
+            raise Refusal(f"The input {quote(key)} is given twice; keep one.")
+        if not value:
+            raise Refusal(f"{quote(word)} has no value; write one after the =, with no spaces.")
+        inputs[key] = value
+    if inputs:
+        text = " ".join(word for word in words if not _is_input(word))
+    return text, inputs
+
+
+def _is_input(word: str) -> bool:
+    """As `pool=3` is, while `dF=1` and `d20>=10` are comparisons."""
+    return "=" in word and re.match(r"(?!d[\df])[a-z][\w.]*=", word, re.IGNORECASE) is not None
 
 
 def _text(what: str) -> str:

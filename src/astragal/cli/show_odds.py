@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from astragal.cli.rows import Row, print_rows
-from astragal.dice.figures import average, bands, in_whole_numbers, percent, two_places
+from astragal.dice.figures import chart, percent, two_places
 
 if TYPE_CHECKING:
     from astragal.analysis.core_rolls import CoreRoll
@@ -28,26 +28,16 @@ def show_outcomes(roll: "CoreRoll", chances: Mapping[Any, Fraction]) -> None:
 
 
 def show_totals(notation: str, chances: Mapping[int, Fraction]) -> None:
-    weights, whole = in_whole_numbers(chances)
-    mean = average(weights, whole)
-    rows = {
-        label: sum([weights[total] for total in totals])
-        for label, totals in bands(weights, MOST_ROWS, BANDS).items()
-    }
-    width = max(len("Total"), *map(len, rows))
-    tallest, left = max(rows.values()), whole
-
+    mean, rows = chart(chances, MOST_ROWS, BANDS)
+    width = max(len("Total"), *(len(row[0]) for row in rows))
     lines: list[Row] = [
         [(notation.strip(), "bold"), f"  average {two_places(mean)}"],
         [(f"  {'Total':>{width}}   Chance  At least", "dim")],
     ]
-    for label, weight in rows.items():
-        chance, at_least = percent(Fraction(weight, whole)), percent(Fraction(left, whole))
-        bar = _bar(Fraction(weight, tallest)), "cyan"
-        lines.append([f"  {label:>{width}}  {chance:>7}  {at_least:>8}  ", bar])
-        left -= weight
-    if len(rows) < len(weights):
-        lines.append([(f"These rows group {len(weights):,} totals; --json gives each one.", "dim")])
+    for label, chance, at_least, height in rows:
+        lines.append([f"  {label:>{width}}  {chance:>7}  {at_least:>8}  ", (_bar(height), "cyan")])
+    if len(rows) < len(chances):
+        lines.append([(f"These rows group {len(chances):,} totals; --json gives each one.", "dim")])
     print_rows(lines)
 
 

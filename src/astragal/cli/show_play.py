@@ -2,7 +2,6 @@
 
 from astragal.cli.terminal import TONES, Terminal, spaced, told
 from astragal.errors import listing
-from astragal.rules.events import Modifier, signed
 from astragal.rules.game import Game
 from astragal.rules.records import Record, Scene, Settings
 from astragal.rules.secrets import Hidden
@@ -42,17 +41,12 @@ def _show_card(out: Terminal, card: Card) -> None:
         notes = [(card.summary, "dim"), ("(undone)" * card.undone, "yellow")]
         out.say(spaced([(title, "bold"), *notes], "  "), hang=4)
     if card.modifiers:
-        out.say((", ".join(map(_modifier, card.modifiers)), "dim"), indent=2, hang=2)
+        out.say((", ".join(map(str, card.modifiers)), "dim"), indent=2, hang=2)
     for line in card.lines:
         tags = [(f"({tag.text})", TONES[tag.tone]) for tag in line.tags]
         secret = f"({line.secret})" if line.secret else ""
         indent = 2 if card.title else 0
         out.say(spaced([told(line), *tags, (secret, "magenta")]), indent=indent, hang=indent)
-
-
-def _modifier(modifier: Modifier) -> str:
-    words = f"{modifier.source} {modifier.shown or signed(modifier.amount)}"
-    return f"{words} ({modifier.note})" if modifier.dropped else words
 
 
 def _show_record(out: Terminal, game: Game, record: Record) -> None:

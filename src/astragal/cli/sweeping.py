@@ -8,7 +8,6 @@ from astragal import api
 from astragal.analysis.sweeps import sweep
 from astragal.cli.roll_and_odds import print_any_size_of_number
 from astragal.cli.rows import print_rows
-from astragal.cli.subjects import take_inputs
 from astragal.errors import Refusal
 
 
@@ -26,7 +25,7 @@ def run_sweep(
         raise Refusal(
             "There is nothing to sweep; give a roll and a range, as in d6 check pool=1..10."
         )
-    what, inputs = take_inputs(words)
+    what, inputs = api.take_inputs(words)
     subject = api.sweep_subject(what, depth)
     with _progress() as progress:
         swept = sweep(subject, inputs, workers=workers, progress=progress)

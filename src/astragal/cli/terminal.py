@@ -68,9 +68,6 @@ def told(line: "Line | Told") -> Text:
 
 
 def _die(die: "Face") -> Piece:
-    face = f"{die.face:02}" if die.sides == 100 else str(die.face)
-    if die.look not in ("", "fudge"):
-        face = f"{die.look}:{face}"
     if die.dropped:
-        return f"[~{face}~]", "dim"
-    return f"[{face}]", "bold cyan" if die.lit else ""
+        return f"[~{die}~]", "dim"
+    return f"[{die}]", "bold cyan" if die.lit else ""

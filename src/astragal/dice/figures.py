@@ -37,6 +37,24 @@ def bands(weights: Mapping[int, int], most: int, count: int) -> dict[str, list[i
     return rows
 
 
+def chart(
+    chances: Mapping[int, Fraction], most: int, count: int
+) -> tuple[Fraction, list[tuple[str, str, str, Fraction]]]:
+    """The average, and for each of the `bands` its label, its chance, the chance of at least
+    that, and its height beside the tallest."""
+    weights, whole = in_whole_numbers(chances)
+    sums = {
+        label: sum([weights[total] for total in totals])
+        for label, totals in bands(weights, most, count).items()
+    }
+    tallest, left, rows = max(sums.values()), whole, []
+    for label, weight in sums.items():
+        chance, at_least = percent(Fraction(weight, whole)), percent(Fraction(left, whole))
+        rows.append((label, chance, at_least, Fraction(weight, tallest)))
+        left -= weight
+    return average(weights, whole), rows
+
+
 def percent(chance: Fraction) -> str:
     """Never rounds to impossible or certain."""
     if chance in (0, 1):

@@ -17,6 +17,12 @@ class NeedsDice(Refusal):
         self.low, self.high, self.count = low, high, 1
         self.die: Die | None = None
 
+    @property
+    def dice(self) -> str:
+        """As in "2d10 (rage)"."""
+        look = self.die.look if self.die and self.die.look != "danger" else ""
+        return f"{self.count}d{self.high - self.low + 1}" + f" ({look})" * bool(look)
+
 
 class Source(Protocol):
     def face(self, low: int, high: int) -> int:

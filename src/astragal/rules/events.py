@@ -26,6 +26,10 @@ class Modifier(Fact, frozen=True):
     dropped: bool = False
     shown: str = ""
 
+    def __str__(self) -> str:
+        words = f"{self.source} {self.shown or signed(self.amount)}"
+        return f"{words} ({self.note})" if self.dropped else words
+
 
 class Face(Fact, frozen=True):
     """One die as it lies on the table."""
@@ -36,6 +40,10 @@ class Face(Fact, frozen=True):
     caption: str = ""
     lit: bool = False
     dropped: bool = False
+
+    def __str__(self) -> str:
+        face = f"{self.face:02}" if self.sides == 100 else str(self.face)
+        return face if self.look in ("", "fudge") else f"{self.look}:{face}"
 
 
 class Happening(Fact, frozen=True, kw_only=True):

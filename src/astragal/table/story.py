@@ -85,6 +85,37 @@ class Card(Struct):
     def is_post(self) -> bool:
         return self.action in (WHISPER, *(action.id for action in POSTS))
 
+    @property
+    def is_spoken(self) -> bool:
+        return self.is_post or self.action == BEGIN
+
+    @property
+    def is_roll(self) -> bool:
+        return bool(self.waiting or self.summary or any(x.headline or x.dice for x in self.lines))
+
+    @property
+    def heading(self) -> str:
+        return " · ".join(filter(None, (self.actor_name or self.by, self.title)))
+
+    @property
+    def speaker(self) -> str:
+        return self.actor_name or self.by if self.is_spoken else self.heading
+
+    @property
+    def gist(self) -> str:
+        """It in a few words."""
+        if headlines := [line.headline for line in self.lines if line.headline]:
+            return headlines[-1] + ", so far" * self.so_far
+        return "".join(x.text or ", ".join(tag.text for tag in x.tags) for x in self.lines[-1:])
+
+    def name_above(self, index: int) -> str:
+        """Whose part a line is in, unless that is plain from it or from the one before."""
+        line = self.lines[index]
+        if not line.whose or not index or line.whose == self.lines[index - 1].whose:
+            return ""
+        name = self.names[line.whose]
+        return "" if name in line.text + line.headline else name
+
 
 def story(
     campaign: Campaign, seat: Seat, scene: str, most: int, until: str | None = None
