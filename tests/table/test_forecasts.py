@@ -7,7 +7,7 @@ import pytest
 from astragal.errors import Refusal
 from astragal.rules import Context, action, flag_damage
 from astragal.table.reckoning import never
-from astragal.web.wording import highlights
+from astragal.table.wording import highlights
 from tests.toy_game.sheet import D6, LOSE, RESULTS, WIN, Keeper, Moth
 from tests.toy_game.table import ToyTable, with_actions
 

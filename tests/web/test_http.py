@@ -13,10 +13,10 @@ from starlette.websockets import WebSocketDisconnect
 
 from astragal import Refusal
 from astragal.table import Database, Lobby, Table
+from astragal.table.wording import percent
 from astragal.web import addresses, community, seat
 from astragal.web.app import create_app
 from astragal.web.server import listen
-from astragal.web.wording import percent
 
 
 class Site:

@@ -8,9 +8,8 @@ from threading import Event, Semaphore
 import pytest
 from playwright.sync_api import expect
 
-from astragal.table import reckoning
+from astragal.table import reckoner, reckoning
 from astragal.table.reckoning import Job
-from astragal.web import reckoner
 from tests.web.browsing import roll, tap
 from tests.web.test_http import Site, bearer
 

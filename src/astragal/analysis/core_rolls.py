@@ -11,7 +11,7 @@ from astragal.analysis.sampling import play_out
 from astragal.analysis.solver import Memo
 from astragal.analysis.world import World
 from astragal.dice.sources import Source
-from astragal.errors import NotFound, Refusal, listing, quote, unknown
+from astragal.errors import NotFound, Refusal, listing, quote, spelled, unknown
 from astragal.rules.actions import Action, Inputs
 from astragal.rules.events import Line, OutcomeKey, Settled
 from astragal.rules.game import Game, find_game, game_ids
@@ -85,6 +85,15 @@ class CoreRoll:
         self.rulings = read_rulings(game, rulings)
         self._table = table = EmptyTable(game, action, self.rulings)
         self.inputs = action.read_inputs(inputs, table.world, table.blank)
+
+    @property
+    def title(self) -> str:
+        return f"{self.game.name}: {self.action.label}"
+
+    @property
+    def given(self) -> str:
+        """Its inputs and house rules, as they are typed."""
+        return " ".join(f"{k}={spelled(v)}" for k, v in (self.inputs | self.rulings).items())
 
     def odds(self, merge: bool = True) -> dict[OutcomeKey, Fraction]:
         return self._table.odds(self.inputs, merge)

@@ -4,8 +4,7 @@ from astragal.cli.terminal import TONES, Terminal, spaced, told
 from astragal.errors import listing
 from astragal.rules.game import Game
 from astragal.rules.records import Record, Scene, Settings
-from astragal.rules.secrets import Hidden
-from astragal.table.changes import in_words, labelled_fields
+from astragal.table.changes import stated
 from astragal.table.script import Played
 from astragal.table.story import Card
 
@@ -50,15 +49,9 @@ def _show_card(out: Terminal, card: Card) -> None:
 
 
 def _show_record(out: Terminal, game: Game, record: Record) -> None:
-    fields = labelled_fields(game, record)
-    values = {name: getattr(record, name) for name in fields if name not in ("name", "hidden")}
-    known = {name: value for name, value in values.items() if not isinstance(value, Hidden)}
-    shown = [
-        f"{fields[name].label}: {in_words(value, fields[name])}"
-        for name, value in known.items()
-        if value not in ("", ())
-    ]
-    if len(known) < len(values):
+    fields, secret = stated(game, record)
+    shown = [f"{label}: {words}" for label, words in fields]
+    if secret:
         shown.append("the rest is secret" if shown else "secret")
     if record.hidden:
         shown.append("hidden from the players")

@@ -7,7 +7,6 @@ from rich.console import Console
 from rich.text import Text
 
 from astragal.cli.streams import inert
-from astragal.errors import spelled
 
 if TYPE_CHECKING:
     from astragal.analysis.core_rolls import CoreRoll
@@ -55,9 +54,7 @@ def spaced(pieces: Iterable[Piece], between: str = " ") -> Text:
 
 
 def heading(roll: "CoreRoll") -> Text:
-    given = roll.inputs | roll.rulings
-    inputs = " ".join(f"{name}={spelled(value)}" for name, value in given.items())
-    return text((f"{roll.game.name}: {roll.action.label}", "bold"), "  ", (inputs, "dim"))
+    return text((roll.title, "bold"), "  ", (roll.given, "dim"))
 
 
 def told(line: "Line | Told") -> Text:

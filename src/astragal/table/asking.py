@@ -84,6 +84,19 @@ class Open(Struct):
         for option in self.options:
             option.forecast = forecasts.get(option.answer)
 
+    def tells_apart(self, option: Choice) -> bool:
+        """Where no answer is better, odds that every answer shares would only look like advice."""
+        if (its := option.forecast) is None:
+            return False
+        others = (each.forecast.chances for each in self.options if each.forecast)
+        return bool(self.goal) or any(chances != its.chances for chances in others)
+
+    @property
+    def best_means(self) -> str:
+        if self.best is None:
+            return f"A secret decides which gives {self.goal}." if self.goal else ""
+        return f"Best gives {self.goal}. Ties go to the cheaper." if self.goal else ""
+
 
 def may_answer(campaign: Campaign, seat: Seat, run: Run, asked: Asked, overdue: bool) -> bool:
     if asked.staff or overdue:

@@ -55,6 +55,19 @@ def in_words(value: object, field: Field | None) -> str:
     return str(value) or "nothing"
 
 
+def stated(game: Game, record: Record) -> tuple[list[tuple[str, str]], bool]:
+    """A masked record's fields that hold something, in words, and whether any others are secret."""
+    fields = labelled_fields(game, record)
+    values = {name: getattr(record, name) for name in fields if name not in ("name", "hidden")}
+    known = {name: value for name, value in values.items() if not isinstance(value, Hidden)}
+    shown = [
+        (fields[name].label, in_words(value, fields[name]))
+        for name, value in known.items()
+        if value not in ("", ())
+    ]
+    return shown, len(known) < len(values)
+
+
 def tags(game: Game, change: Change, viewer: Viewer, actor: str = "") -> Iterator[Tag]:
     """A tag for each labelled field that the viewer may see both before and after. It names
     the record unless that is the `actor`."""

@@ -77,6 +77,11 @@ class Preview(Struct):
     def show(self, odds: Forecast | None) -> None:
         self.forecast = odds
 
+    @property
+    def throws(self) -> bool:
+        """Whether taking it is rolling."""
+        return bool(self.rolls and self.actor and (self.dice or not self.summary))
+
 
 class Offers:
     """Works from what one seat knows, and nothing else. It leaves all odds to `Job`s."""

@@ -18,6 +18,7 @@ from starlette.staticfiles import StaticFiles
 from astragal.analysis.workers import Workers
 from astragal.rules.game import installed_games
 from astragal.table import Table
+from astragal.table.reckoner import Reckoner
 from astragal.web import (
     api,
     belongings,
@@ -33,7 +34,6 @@ from astragal.web import (
 from astragal.web.doors import Doors
 from astragal.web.heavy import Share
 from astragal.web.http import problem
-from astragal.web.reckoner import Reckoner
 
 DEADLINES_EVERY = 1
 

@@ -14,7 +14,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from astragal.errors import NotAllowed, NotFound, Refusal
 from astragal.table import Lobby, Seat, Table
-from astragal.web.reckoner import Reckoner
+from astragal.table.reckoner import Reckoner
 from astragal.web.templating import render
 
 LARGEST_BODY = 250_000

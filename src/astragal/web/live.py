@@ -14,9 +14,9 @@ from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from astragal.errors import Refusal
+from astragal.table.reckoner import Following
 from astragal.table.reckoning import Wanted, never
 from astragal.web.http import Call, check_origin
-from astragal.web.reckoner import Following
 from astragal.web.screen import WITH_ODDS, Screen
 
 POLICY_VIOLATION = 1008

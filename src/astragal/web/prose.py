@@ -1,15 +1,11 @@
-"""Posts, in Markdown that is safe to show: no HTML, no images, and links only to the web."""
+"""Posts, as HTML that is safe to show."""
 
 from functools import lru_cache
 from typing import Any
 
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-
-class _Markdown(MarkdownIt):
-    def validateLink(self, url: str) -> bool:
-        return url.strip().lower().startswith(("http://", "https://"))
+from astragal.table.markdown import parser
 
 
 def _link(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> Any:
@@ -17,8 +13,7 @@ def _link(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> Any
     return renderer.renderToken(tokens, index, options, env)
 
 
-_markdown = _Markdown("commonmark", {"html": False, "breaks": True})
-_markdown.enable("strikethrough").disable(["image", "reference", "code"])
+_markdown = parser()
 _markdown.add_render_rule("link_open", _link)
 # A post's headings must not join the page's own outline.
 _markdown.add_render_rule("heading_open", lambda *_: '<p class="face lg">')

@@ -15,8 +15,8 @@ from astragal.rules.secrets import Hidden
 from astragal.table.changes import in_words, labelled_fields
 from astragal.table.safety import WAYS_ON
 from astragal.table.scenes import LONGEST_POST
+from astragal.table.wording import average, by_value, highlights, percent
 from astragal.web.prose import prose
-from astragal.web.wording import average, highlights, percent
 
 
 def constants(record: object) -> ModuleType:
@@ -56,6 +56,7 @@ _templates.filters.update(percent=percent, signed=signed, in_words=in_words, spa
 _templates.filters.update(time_of_day=time_of_day, digest=digest, prose=prose, around=around)
 _templates.filters["longest_first"] = lambda lists: sorted(lists, key=len, reverse=True)
 _templates.filters["average"], _templates.globals["highlights"] = average, highlights
+_templates.globals["in_each_case"] = by_value
 _templates.tests["hidden"] = lambda value: isinstance(value, Hidden)
 _templates.tests["containing"] = lambda items, item: item in items
 _templates.globals.update(fields_of=fields_of, item_kinds=item_kinds, longest_post=LONGEST_POST)

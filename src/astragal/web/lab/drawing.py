@@ -6,7 +6,7 @@ from fractions import Fraction
 from astragal.analysis.heat_maps import HeatMap
 from astragal.dice.figures import percent, two_places
 from astragal.errors import Refusal
-from astragal.web.wording import percent as whole_percent
+from astragal.table.wording import percent as whole_percent
 
 SHADES = 8
 _HALF = Fraction(1, 2)

@@ -22,6 +22,20 @@ def average(mean: Fraction, signed: object = True) -> str:
     return text.replace("-", "−").removesuffix(".0")
 
 
+def by_value(forecast: Forecast, wants: str = "success") -> tuple[str, list[tuple[str, str]]]:
+    """For odds that turn on a secret: a heading and, if few enough, the chance for each value."""
+    secrets, cases = forecast.secrets, forecast.cases
+    if len(secrets) != 1 or len(cases) > 24 or len(cases[0].secrets) != 1:
+        return f"The chance depends on {' and '.join(secrets)}, which you have not seen.", []
+    fails = wants == "failure"
+    heading = (
+        f"Chance {'that they fail' if fails else 'of success'}, for each possible {secrets[0]}"
+    )
+    return heading, [
+        (case.secrets[0][1], percent(1 - case.success if fails else case.success)) for case in cases
+    ]
+
+
 def highlights(forecast: Forecast) -> list[tuple[str, Tone]]:
     """The consequences, with each track that can end several ways given as its average, and
     without those that are rare and have no name."""
