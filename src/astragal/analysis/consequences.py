@@ -1,13 +1,13 @@
 """What an action leaves behind: each record's possible versions, and the spread of each track."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from fractions import Fraction
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from astragal.analysis.odds import Odds
 from astragal.analysis.solver import BEYOND, UNKNOWN
-from astragal.rules.fields import Field, fields_of
+from astragal.rules.fields import Field, fields_of, replaced
 from astragal.rules.records import Record
 from astragal.rules.secrets import Dealt
 
@@ -76,18 +76,11 @@ class Consequences:
         }
 
 
-@cache
-def _numbers(kind: type[Record]) -> list[tuple[str, Field]]:
-    return [(name, f) for name, f in fields_of(kind).items() if not (f.quiet or f.choices)]
-
-
-def _moves(before: Record, after: Record) -> Iterator[tuple[str, Field, int, int]]:
-    for name, field in _numbers(type(after)):
-        old, new = getattr(before, name), getattr(after, name)
-        if old is not new and type(old) is type(new) is int and old != new:
-            yield name, field, old, new
-
-
 @lru_cache(maxsize=2048)
 def _moved(before: Record, after: Record) -> list[tuple[str, Field, int, int]]:
-    return list(_moves(before, after))
+    fields, moved = fields_of(type(after)), []
+    for name in replaced(before, after) & fields.keys():
+        old, new, field = getattr(before, name), getattr(after, name), fields[name]
+        if type(old) is type(new) is int and old != new and not (field.quiet or field.choices):
+            moved.append((name, field, old, new))
+    return moved

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
+from operator import is_not
 from typing import Annotated, Any, Literal, Self, get_args, get_origin, get_type_hints
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from astragal.errors import Refusal, listing
 
@@ -130,6 +132,11 @@ def item_kinds(kind: type[Labelled]) -> dict[str, type[Item]]:
         for inner in get_args(hint)[:1]
         if isinstance(inner, type) and issubclass(inner, Item)
     }
+
+
+def replaced(before: Labelled, after: Labelled) -> set[str]:
+    """The fields that may differ, found without comparing a value, which a secret forbids."""
+    return set(compress(after.__struct_fields__, map(is_not, astuple(before), astuple(after))))
 
 
 def differences(before: Labelled, after: Labelled) -> Iterator[str]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from astragal.rules.audience import Viewer
 from astragal.rules.events import Change, Tone
-from astragal.rules.fields import Field, Item, fields_of
+from astragal.rules.fields import Field, Item, fields_of, replaced
 from astragal.rules.game import Game
 from astragal.rules.items import keyed
 from astragal.rules.props import Countdown
@@ -18,7 +18,7 @@ from astragal.rules.secrets import Hidden
 STATUSES = {"present": "Present", "away": "Away", "retired": "Retired", "dead": "Dead"}
 
 
-class Tag(Struct, frozen=True):
+class Tag(Struct, frozen=True, cache_hash=True):
     text: str
     tone: Tone = ""
     secret: bool = False
@@ -74,9 +74,10 @@ def tags(game: Game, change: Change, viewer: Viewer, actor: str = "") -> Iterato
     before, after = change.before, change.after
     if before is None or after is None or getattr(before, "status", "") in ("draft", "waiting"):
         return
-    for name, field in labelled_fields(game, after).items():
-        old, new = getattr(before, name), getattr(after, name)
-        if old is new or isinstance(old, Hidden) or isinstance(new, Hidden) or old == new:
+    labelled = labelled_fields(game, after)
+    for name in filter(replaced(before, after).__contains__, labelled):
+        old, new, field = getattr(before, name), getattr(after, name), labelled[name]
+        if isinstance(old, Hidden) or isinstance(new, Hidden) or old == new:
             continue
         if field.quiet or not (before.shows(viewer, name) and after.shows(viewer, name)):
             continue

@@ -4,6 +4,7 @@ Nothing here holds a thread that requests need, so no odds can hold up a roll.
 """
 
 import asyncio
+import logging
 from collections.abc import Hashable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
@@ -33,6 +34,9 @@ class Reckoner:
             return await self.result(job)
         except Refusal:
             return None
+        except Exception:
+            logging.getLogger(__name__).exception("Odds could not be worked out")
+            return None  # a fault in them must not take the table down
 
     async def fill(self, wanted: Sequence[Wanted]) -> None:
         results = await asyncio.gather(*(self.result_or_none(each.job) for each in wanted))

@@ -21,6 +21,7 @@ from astragal.rules import (
     action,
     question,
     record_options,
+    step,
 )
 
 HELD = {
@@ -147,6 +148,7 @@ def _dexterity(ctx: Context, who: Member) -> int:
     return build_of(ctx, who).dice["dexterity"]
 
 
+@step
 def begin(ctx: Context, me: Member, doing: str, *parts: str) -> bool:
     """Spend these parts of the turn, and let held actions go first. Gives whether they can
     still do it; if so, `carry_on` follows when they have."""

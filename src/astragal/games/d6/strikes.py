@@ -7,7 +7,7 @@ from astragal.games.d6.opposing import against, can_resist, defend
 from astragal.games.d6.pools import Pool, pool_of, throw_with_help
 from astragal.games.d6.sheet import D6Rulings, Member
 from astragal.games.d6.standing import COVERS, STANCES, enter, standing
-from astragal.rules import Context, Modifier, Reader
+from astragal.rules import Context, Modifier, Reader, step
 
 UNARMED, THROWN = "unarmed", "thrown"
 WEAPON = "item:"
@@ -78,6 +78,7 @@ def damage_from(margin: int | None, weapon: Weapon) -> int | None:
     return None if margin is None else margin + weapon.damage
 
 
+@step
 def strike(ctx: Context, me: Member, target: Member, weapon: Weapon, pool: Pool) -> int | None:
     attack = throw_with_help(ctx, me, pool, weapon.stat, weapon.kind)
     defense = _defense(ctx, me, target, weapon, attack)

@@ -38,6 +38,7 @@ from astragal.rules import (
     change_item,
     keyed,
     question,
+    step,
     take_item,
     this_round,
 )
@@ -150,6 +151,20 @@ def damage_bonus(me: Fighter, weapon: Weapon) -> int:
     return int(getattr(me, weapon.plus_tenth_of, 0)) // 10
 
 
+@step
+def _go_for(
+    ctx: Context, me: Fighter, target: Fighter, weapon: Weapon, ranged: bool, roll: Roll
+) -> Outcome:
+    aim = announce(ctx, me, roll, f"{weapon.name} at {target.name}")
+    take_turn(ctx, me, f"Attacks {target.name}")
+    if not goes_ahead(ctx, me):
+        return STOPPED
+    if not ranged:
+        step_up_to(ctx, me, target)
+    use_up(ctx, me, weapon, ranged)
+    return throw(ctx, me, aim).result
+
+
 @action(
     "Attack",
     "A hit rolls damage. A miss costs 1 Stress, and things get worse.",
@@ -172,24 +187,18 @@ def attack(
 ) -> None:
     used = cast(Weapon, keyed(arms(me), weapon))
     dice, ranged = damage_dice(ctx, me, used, target, hurl), hurl or used.reach != "adjacent"
-    aim = announce(ctx, me, attack_roll(me, used, skill, edge), f"{used.name} at {target.name}")
-    take_turn(ctx, me, f"Attacks {target.name}")
-    if not goes_ahead(ctx, me):
-        ctx.settle(STOPPED.key)
-        return
-    if not ranged:
-        step_up_to(ctx, me, target)
-    use_up(ctx, me, used, ranged)
-
-    result = throw(ctx, me, aim).result
+    roll = attack_roll(me, used, skill, edge)
+    result = _go_for(ctx, me, target, used, ranged, roll)
     ctx.settle(result.key)
+    if result is STOPPED:
+        return
     if result.worth:
         hit = hit_from(ctx, ctx.now(me), used, dice, ranged, result, isinstance(target, Crew))
         strike(ctx, target, hit)
         return
     if isinstance(me, Crew):
         ctx.tell("A miss, and the situation gets worse.", rule="MS-24")
-    face_the_cost(ctx, me, aim.roll, result)
+    face_the_cost(ctx, me, roll, result)
 
 
 def can_be_reloaded(weapon: Weapon) -> bool:

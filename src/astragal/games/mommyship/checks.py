@@ -114,6 +114,7 @@ def take_aim(ctx: Context, who: Fighter, roll: Roll) -> Aim:
     return Aim(roll, tuple(modifiers), edges_of(ctx, who, tags, *roll.sources), total_of(modifiers))
 
 
+@step
 def announce(ctx: Context, who: Fighter, roll: Roll, title: str = "") -> Aim:
     """For an action's own roll."""
     aim = take_aim(ctx, who, roll)
@@ -144,20 +145,32 @@ def throw(ctx: Context, who: Fighter, aim: Aim) -> Reading:
 
 def face_the_cost(ctx: Context, who: Fighter, roll: Roll, result: Outcome) -> None:
     """MS-R3: Stress, then Trauma Responses, then Panic against the new Stress."""
-    if result.worth or not isinstance(who, Crew) or has_fallen(ctx, who):
-        return
-    stress = roll_dice(ctx, roll.stress)
-    if "d" in roll.stress.lower():
-        ctx.tell(f"It costs {stress} Stress.", rule="MS-R4")
-    gain_stress(ctx, who, stress, roll.stat)
-    if roll.stat in SAVES:
-        SAVE_FAILED(ctx, who, roll.stat)
-        for crew in close_crew(ctx, who):
-            CLOSE_SAVE_FAILED(ctx, crew, None)
-    if result is CRITICAL_FAILURE:
+    if not result.worth and isinstance(who, Crew):
+        _pay_for_failing(ctx, who, roll.stat, roll.stress, result is CRITICAL_FAILURE)
+
+
+@step
+def _pay_for_failing(ctx: Context, who: Crew, stat: str, dice: str, critical: bool) -> None:
+    if _take_the_stress(ctx, who, stat, dice) and critical:
         roll_panic(ctx, who)
 
 
+@step
+def _take_the_stress(ctx: Context, who: Crew, stat: str, dice: str) -> bool:
+    if has_fallen(ctx, who):
+        return False
+    stress = roll_dice(ctx, dice)
+    if "d" in dice.lower():
+        ctx.tell(f"It costs {stress} Stress.", rule="MS-R4")
+    gain_stress(ctx, who, stress, stat)
+    if stat in SAVES:
+        SAVE_FAILED(ctx, who, stat)
+        for crew in close_crew(ctx, who):
+            CLOSE_SAVE_FAILED(ctx, crew, None)
+    return True
+
+
+@step
 def roll_in_passing(ctx: Context, who: Fighter, roll: Roll, why: str, rule: str) -> Reading:
     """A roll that another rule calls for, without its cost. An NPC's is Instinct (MS-R21)."""
     who = ctx.now(who)
@@ -244,19 +257,30 @@ def fitting_skill(ctx: Context, me: Crew, stat: str) -> OneOf[str | None]:
         options += [Option(k, f"Roll with {label}", k) for k, label in skills_of(ctx, me).items()]
     prompt = f"The Warden calls for a {ROLLS[stat]}."
     detail = "Add a Skill only if it fits."
-    return OneOf(me, prompt, options, "none", detail=detail, rule="MS-07", always=True)
+    return OneOf(
+        me, prompt, options, "none", detail=detail, rule="MS-07", always=True, wants="either"
+    )
 
 
 StressInput = Annotated[str, Text("Stress on a failure, such as 1d5", 12)]
+
+
+@step
+def _answer_the_call(
+    ctx: Context, me: Crew, stat: str, edge: Edge, stress: str
+) -> tuple[Crew, Roll, Outcome]:
+    roll = Roll(stat, fitting_skill(ctx, me, stat), (situation(edge),), stress=stress)
+    me = ctx.now(me)
+    return me, roll, throw(ctx, me, announce(ctx, me, roll)).result
 
 
 @action("", by="rules", outcomes=RESULTS)
 def called_check(
     ctx: Context, me: Crew, *, stat: Stat, edge: EdgeInput = "none", stress: StressInput = "1"
 ) -> None:
-    roll = Roll(stat, fitting_skill(ctx, me, stat), (situation(edge),), stress=stress)
-    me = ctx.now(me)
-    _roll_own(ctx, me, announce(ctx, me, roll))
+    me, roll, result = _answer_the_call(ctx, me, stat, edge, stress)
+    ctx.settle(result.key)
+    face_the_cost(ctx, me, roll, result)
 
 
 @action("Call for a roll", by="gm", rules=("MS-01", "MS-03", "MS-R4"))

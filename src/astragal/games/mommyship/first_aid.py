@@ -13,14 +13,17 @@ from astragal.games.mommyship.turns import DYING, FLEETING, cannot_act, take_tur
 from astragal.games.mommyship.wounds import BLEEDING, NEEDS_SURGERY
 from astragal.rules import (
     Context,
+    Edge,
     EdgeInput,
     Offer,
+    Outcome,
     Reader,
     Refusal,
     Target,
     action,
     end_effects,
     listing,
+    step,
 )
 
 MEDICAL_SKILLS = ("Surgery", "Field Medicine", "First Aid")
@@ -53,6 +56,20 @@ def _cannot_aid(world: Reader, me: Crew) -> str | None:
     return "No one needs first aid."
 
 
+@step
+def _attend(ctx: Context, me: Crew, who: Fighter, edge: Edge) -> tuple[Roll, Outcome]:
+    if not treatable(who, me):
+        raise Refusal(f"Stopping {who.name}’s Bleeding takes a First Aid Kit; get one first.")
+    check_reach(ctx, me, who)
+    skill = _best_skill(me)
+    untrained = Source("No medical Skill", "none" if skill else "disadvantage")
+    roll = Roll("smarts", skill, (situation(edge), untrained))
+    aim = announce(ctx, me, roll, f"First aid for {who.name}")
+    step_up_to(ctx, me, who)
+    take_turn(ctx, me, f"Aids {who.name}")
+    return roll, throw(ctx, me, aim).result
+
+
 @action(
     "First aid",
     "A Smarts Check stops a Lethal Injury or dying, and with a First Aid Kit, Bleeding.",
@@ -73,16 +90,7 @@ def first_aid(
     who: Annotated[Fighter, Target("Who", Fighter, _needs_aid, oneself=True)],
     edge: EdgeInput = "none",
 ) -> None:
-    if not treatable(who, me):
-        raise Refusal(f"Stopping {who.name}’s Bleeding takes a First Aid Kit; get one first.")
-    check_reach(ctx, me, who)
-    skill = _best_skill(me)
-    untrained = Source("No medical Skill", "none" if skill else "disadvantage")
-    roll = Roll("smarts", skill, (situation(edge), untrained))
-    aim = announce(ctx, me, roll, f"First aid for {who.name}")
-    step_up_to(ctx, me, who)
-    take_turn(ctx, me, f"Aids {who.name}")
-    result = throw(ctx, me, aim).result
+    roll, result = _attend(ctx, me, who, edge)
     ctx.settle(result.key)
     face_the_cost(ctx, me, roll, result)
     who = ctx.now(who)

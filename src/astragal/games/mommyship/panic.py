@@ -81,12 +81,16 @@ def _edges(ctx: Context, me: Crew, edge: Edge) -> Edges:
     return edges_of(ctx, me, ("all", "panic"), situation(edge))
 
 
-def roll_panic(ctx: Context, me: Crew, edge: Edge = "none") -> None:
-    me = ctx.now(me)
+@step
+def _test_nerve(ctx: Context, me: Crew, edge: Edge) -> int:
     edges = _edges(ctx, me, edge)
     edges.spend(ctx, me)
-    bonus = total_of(PANIC_BONUSES(ctx, me, ()))
-    if row := panic_die(ctx, me.name, me.stress, bonus, edges.edge):
+    return panic_die(ctx, me.name, me.stress, total_of(PANIC_BONUSES(ctx, me, ())), edges.edge)
+
+
+def roll_panic(ctx: Context, me: Crew, edge: Edge = "none") -> None:
+    me = ctx.now(me)
+    if row := _test_nerve(ctx, me, edge):
         panic(ctx, me, row)
 
 

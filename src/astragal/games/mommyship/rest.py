@@ -5,7 +5,7 @@ from typing import Annotated
 from astragal.games.mommyship.checks import Roll, face_the_cost, roll_in_passing
 from astragal.games.mommyship.edges import Source
 from astragal.games.mommyship.hazards import EXHAUSTED, ON_THE_MOVE
-from astragal.games.mommyship.rolling import RESULTS
+from astragal.games.mommyship.rolling import RESULTS, Reading
 from astragal.games.mommyship.sheet import SAVES, Crew, MommyshipRulings
 from astragal.games.mommyship.turns import UNDER_THE_CUP, is_aware
 from astragal.rules import (
@@ -23,6 +23,7 @@ from astragal.rules import (
     counted,
     pass_time,
     question,
+    step,
     this_round,
     until_midnight,
 )
@@ -47,12 +48,20 @@ def how_to_rest(ctx: Context, me: Crew, place: str) -> OneOf[Edge | None]:
     return OneOf(me, "Make a Rest Save?", options, "skip", detail=detail, rule="MS-11")
 
 
-def _rest_save(ctx: Context, me: Crew, place: str, leisure: Edge) -> None:
+@step
+def _try_to_rest(ctx: Context, me: Crew, place: str) -> tuple[Crew, Roll, Reading] | None:
+    if not (leisure := how_to_rest(ctx, me, place)):
+        return None
     me = ctx.now(me)
     unsafe = Source("An unsafe place", "disadvantage" if place == "unsafe" else "none")
     worst = min(SAVES, key=lambda save: getattr(me, save))
     roll = Roll(worst, sources=(Source("Leisure", leisure), unsafe), tag="rest")
-    result, digit = roll_in_passing(ctx, me, roll, "Rest Save.", "MS-11")
+    reading = roll_in_passing(ctx, me, roll, "Rest Save.", "MS-11")
+    return me, roll, reading if reading.result.worth else Reading(reading.result)
+
+
+def _rest_save(ctx: Context, me: Crew, roll: Roll, reading: Reading) -> None:
+    result, digit = reading
     ctx.settle(result.key)
     if result.worth:
         shed = f"up to {digit}" if digit else "no"
@@ -61,8 +70,8 @@ def _rest_save(ctx: Context, me: Crew, place: str, leisure: Edge) -> None:
     face_the_cost(ctx, me, roll, result)
 
 
-def _heal(ctx: Context, me: Crew) -> None:
-    me = ctx.now(me)
+@action("", by="rules")
+def heal_in_sleep(ctx: Context, me: Crew) -> None:
     if me.health == me.maximum_health or HEALED.cases(me) or UNDER_THE_CUP.cases(me):
         return
     HEALED.give(ctx, me, seconds=until_midnight(ctx))
@@ -76,12 +85,12 @@ def _heal(ctx: Context, me: Crew) -> None:
 
 @action("", by="rules", outcomes=(NO_SAVE, *RESULTS))
 def rested(ctx: Context, me: Crew, *, hours: Hours, place: Place) -> None:
-    if leisure := how_to_rest(ctx, me, place):
-        _rest_save(ctx, me, place, leisure)
+    if tried := _try_to_rest(ctx, me, place):
+        _rest_save(ctx, *tried)
     else:
         ctx.settle(NO_SAVE.key)
     if hours >= 6 and ctx.now(me).present:
-        _heal(ctx, me)
+        ctx.start(heal_in_sleep, me)
 
 
 @action(

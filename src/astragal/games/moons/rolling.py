@@ -124,6 +124,11 @@ def worlds_claim(ctx: Context, me: Changed, faces: Faces, roll: Standing) -> One
     return OneOf(GM, "Commit a Claim?", [*options, KEEP], "keep", rule="MO-09", wants="either")
 
 
+@step
+def _world_leans(ctx: Context, me: Changed, faces: Faces, roll: Standing) -> Standing:
+    return lean_on(ctx, roll, worlds_claim(ctx, me, faces, roll))
+
+
 def roll_move(
     ctx: Context, me: Changed, modifier: int, affects: tuple[str, ...], *, may_ride: bool = True
 ) -> Outcome:
@@ -146,7 +151,8 @@ def _throw(
     )
     ridable = faces if may_ride else ()
 
-    roll = lean_on(ctx, roll, worlds_claim(ctx, me, ridable, roll))
+    if not ctx.lets_pass:
+        roll = _world_leans(ctx, me, ridable, roll)
 
     if may_ride and (old := ride_the_tide(ctx, me, faces, roll)):
         kept = () if len(old) == 2 else (sum(faces) - old[0],)
