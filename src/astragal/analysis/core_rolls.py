@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from astragal.analysis.house_rules import apart, read_rulings, ruled
-from astragal.analysis.odds import Analyst
+from astragal.analysis.odds import BUDGET, chances_of, played_best
 from astragal.analysis.policies import POLICIES
 from astragal.analysis.sampling import play_out
-from astragal.analysis.solver import Memo
+from astragal.analysis.solver import Memo, Solver
 from astragal.analysis.world import World
 from astragal.dice.sources import Source
 from astragal.errors import NotFound, Refusal, listing, quote, spelled, unknown
@@ -73,9 +73,10 @@ class EmptyTable:
 
     def odds(self, inputs: Inputs, merge: bool = True) -> dict[OutcomeKey, Fraction]:
         """Best outcome first, and none that is impossible."""
-        policy, run = POLICIES[self.action.answers(inputs)], self.run(inputs)
-        analyst = Analyst(self.world, self.action, run, policy=policy, merge=merge, memo=self._memo)
-        return dict(reversed(analyst.odds()[0].outcomes.items()))
+        action = self.action
+        solver = Solver(POLICIES[action.answers(inputs)], False, BUDGET, merge, True, self._memo)
+        ends = played_best(action, solver.solve(self.world, action, self.run(inputs), {}))
+        return chances_of(action.outcomes[::-1], ends)
 
 
 class CoreRoll:

@@ -8,13 +8,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from astragal.analysis.graph import best, results
+from astragal.analysis.graph import Node, best, results
 from astragal.analysis.policies import Policy, defaults
 from astragal.analysis.solver import BEYOND, UNKNOWN, Did, Memo, Solver
 from astragal.analysis.world import World
 from astragal.dice.weights import Dist
 from astragal.errors import Refusal
-from astragal.rules.actions import Action
+from astragal.rules.actions import Action, Outcome
 from astragal.rules.context import Records
 from astragal.rules.events import Change, Declared, OutcomeKey
 from astragal.rules.questions import Key
@@ -47,11 +47,7 @@ class Odds:
     @cached_property
     def outcomes(self) -> dict[OutcomeKey, Fraction]:
         """In the order declared, without the impossible ones."""
-        weights = dict.fromkeys((outcome.key for outcome in self.action.outcomes), 0)
-        for end, weight in self._ends():
-            if end.result is not None:
-                weights[end.result] += weight
-        return {key: Fraction(w, self.ends.total) for key, w in weights.items() if w}
+        return chances_of(self.action.outcomes, self.ends)
 
     @property
     def beyond(self) -> Fraction:
@@ -85,6 +81,26 @@ class Odds:
     def flags(self) -> dict[str, Fraction]:
         """The chance of each consequence that the rule names, such as "Panic"."""
         return self.chances(lambda world: sorted(world.flags - {UNKNOWN}))
+
+
+def chances_of(outcomes: Sequence[Outcome], ends: Dist[Any]) -> dict[OutcomeKey, Fraction]:
+    """In the order given, without the impossible ones."""
+    weights = {outcome.key: 0 for outcome in outcomes}
+    for end, weight in ends.weights.items():
+        if end is not BEYOND and end.result is not None:
+            weights[end.result] += weight
+    return {key: Fraction(weight, ends.total) for key, weight in weights.items() if weight}
+
+
+def played_best(action: Action, node: Node) -> Dist[Any]:
+    """With each question that was left open answered for the outcome's worth."""
+    if isinstance(node, Dist):
+        return node
+    worth = {
+        end: 0 if end is BEYOND or end.result is None else action.outcome(end.result).worth
+        for end in results(node)
+    }
+    return best(node, worth)
 
 
 def changes(world: World) -> list[Change]:
@@ -172,16 +188,9 @@ class Analyst:
         if supposed:
             inputs = {name: supposed.get(("input", name), v) for name, v in run.inputs.items()}
             run = replace(run, inputs=inputs)
-        node = self._solver.solve(world, self._action, run, supposed, reply)
-        if isinstance(node, Dist):
-            return node
-        worth = {
-            end: 0
-            if end is BEYOND or end.result is None
-            else self._action.outcome(end.result).worth
-            for end in results(node)
-        }
-        return best(node, worth)
+        return played_best(
+            self._action, self._solver.solve(world, self._action, run, supposed, reply)
+        )
 
     def _supposing(self, supposed: Supposed) -> tuple[World, Run]:
         def fill(record: Record) -> Record:

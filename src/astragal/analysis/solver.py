@@ -7,7 +7,10 @@ its caller, once, so that its caller runs again only for each different result.
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from typing import Any, NamedTuple, TypeVar
+from math import prod
+from typing import Any, NamedTuple, NoReturn, TypeVar
+
+from msgspec import Struct
 
 from astragal.analysis.graph import Chance, Choose, Node, Then, results
 from astragal.analysis.policies import Policy, best_answers, defaults, worst_dice
@@ -16,7 +19,7 @@ from astragal.analysis.world import World
 from astragal.dice import notation as dice_notation
 from astragal.dice.pools import Die, Tally, tallies, throws
 from astragal.dice.sources import GivenDice
-from astragal.dice.weights import Dist, mix
+from astragal.dice.weights import Dist, jointly, mix
 from astragal.errors import TooCostly
 from astragal.rules.actions import Action
 from astragal.rules.audience import EVERYONE, Audience
@@ -42,11 +45,13 @@ UNKNOWN = "unknown consequences"
 """Flags a branch whose consequences go on to depend on a secret."""
 _WEIGHED = (defaults, best_answers, worst_dice)
 """The policies under which a reroll is weighed as a whole, and not asked about."""
+_IN_TURN = object()
+"""Drawn where rolls that are judged together have to be followed one by one."""
 _NOTHING: Iterator[Any] = iter(())
 TOO_MANY = "This has too many possibilities for exact odds; use fewer dice or simulate it."
 
 
-class Did(NamedTuple):
+class Did(Struct, frozen=True):
     """A result that comes with a changed world."""
 
     result: Any
@@ -70,6 +75,10 @@ class _Deeper(NamedTuple):
 
 def _as_node(end: Any) -> Node:
     return end.node if type(end) is _Deeper else Dist({end: 1}, 1)
+
+
+def _bare(step: Rule) -> Rule:
+    return getattr(step, "__wrapped__", step)
 
 
 class _Branch(BaseException):
@@ -105,6 +114,8 @@ class Solver(Context):
         self._touched = self._branched = False
         self._depth = 0
         self._outcome: OutcomeKey | None = None
+        self._end: Did | None = None
+        self._ready: Callable[[], None] | None = None
 
     def solve(
         self,
@@ -118,7 +129,7 @@ class Solver(Context):
         at that place; `supposed` gives values to secret answers on the trail."""
         self.game, self.scene = world.game, world.scene
         self._action, self._past, self._reply, self._supposed = action, run.trail, reply, supposed
-        self._supposing = {}
+        self._supposing, self._ready = {}, None
         try:
             return self._run(Solver._whole, (run,), world)
         except RecursionError:  # a loop with no cut-off goes deep before it spends the budget
@@ -136,14 +147,19 @@ class Solver(Context):
             self._depth = 0
 
     def _whole(self, run: Run) -> Did:
-        self._outcome = None
+        self._outcome = self._end = None
         try:
-            self._action.run(self, run.actor, run.inputs)
+            if self._ready is None or self._past:  # a trail is followed from its first read
+                self._ready = self._action.ready(self, run.actor, run.inputs)
+            self._ready()
         except Concealed:
             if self._outcome is None:
                 raise
             self.flag(UNKNOWN)
-        return Did(self._outcome, self._world)
+        except Exception:
+            if self._end is None:  # or else it is in the consequences, which were not asked for
+                raise
+        return self._end or Did(self._outcome, self._world)
 
     # Branching
 
@@ -169,9 +185,7 @@ class Solver(Context):
         values: Collection[Any],
     ) -> list[Any]:
         """For each next value, the rule's result or, as `_Deeper`, all that lies beyond."""
-        self.left -= len(values)
-        if self.left < 0:
-            raise TooCostly(TOO_MANY)
+        self._spend(len(values))
         ends: list[Any] = []
         certain: list[Any] = []
         self._certain, drawn, within = certain, [*drawn, None], self._depth
@@ -231,6 +245,11 @@ class Solver(Context):
             deeper.append((share, Dist(done, share)))
         return mix(deeper) if all(type(rest) is Dist for _, rest in deeper) else Chance(deeper)
 
+    def _spend(self, runs: int) -> None:
+        self.left -= runs
+        if self.left < 0:
+            raise TooCostly(TOO_MANY)
+
     def _take(self, value: Any) -> Any:
         if type(value) is Did:
             self._world = value.world
@@ -249,11 +268,46 @@ class Solver(Context):
             return rule(self, *args)
         for value in self._drawn:
             if type(value) is Did:
-                value, self._world = value
+                value, self._world = value.result, value.world
             return value  # type: ignore[no-any-return]
         return self._call(rule, args)  # type: ignore[no-any-return]
 
+    def judge(self, verdict: Callable[..., T], *rolls: tuple[Any, ...]) -> T:
+        if self._world.behind or not self._merge:
+            return super().judge(verdict, *rolls)
+        for found in self._drawn:
+            if found is not _IN_TURN:
+                return found  # type: ignore[no-any-return]
+            break
+        else:
+            chances = []
+            for roll in rolls:
+                if (chance := self._only_chance(_bare(roll[0]), roll[1:])) is None:
+                    break
+                chances.append(chance)
+            else:
+                self._spend(prod([len(chance.weights) for chance in chances]) // 4)
+                raise _Branch(jointly(verdict, chances))
+            self._certainly(_IN_TURN)
+        return verdict(*[self.run_step(_bare(roll[0]), roll[1:]) for roll in rolls])
+
+    def _only_chance(self, rule: Rule, args: tuple[Any, ...]) -> Dist[Any] | None:
+        """The step's results, unless it leaves a question open or changes anything."""
+        node = self._pure.get((rule, args))
+        reads = node is None
+        if node is None:
+            node = self._solved(rule, args)
+        if type(node) is not Dist or BEYOND in node.weights:
+            return None
+        return None if reads and Did in set(map(type, node.weights)) else node
+
     def _call(self, rule: Rule, args: tuple[Any, ...]) -> Any:
+        node = self._solved(rule, args)
+        if type(node) is Dist and len(node.weights) == 1:
+            return self._certainly(next(iter(node.weights)))
+        raise _Branch(node)
+
+    def _solved(self, rule: Rule, args: tuple[Any, ...]) -> Node:
         world = self._world
         node = None if world.behind else self._pure.get((rule, args))
         if node is None:
@@ -265,9 +319,7 @@ class Solver(Context):
                 self._suppositions += 1
             else:
                 node = self._solve_step(rule, args, world, key)
-        if type(node) is Dist and len(node.weights) == 1:
-            return self._certainly(next(iter(node.weights)))
-        raise _Branch(node)
+        return node
 
     def _solve_step(
         self, rule: Rule, args: tuple[Any, ...], world: World, key: tuple[Any, ...]
@@ -486,7 +538,12 @@ class Solver(Context):
             return  # a child's
         self._outcome = self._action.outcome(outcome).key
         if not self._consequences and not self._world.behind:
-            raise _End(Did(self._outcome, self._world))
+            # Raising is dear, and many rules end here anyway. The rest stop when they next draw.
+            self._end = Did(self._outcome, self._world)
+            self._drawn = iter(self._stop, None)
+
+    def _stop(self) -> NoReturn:
+        raise _End(self._end)
 
 
 def _child(ctx: Context, action: Action, actor: str, inputs: tuple[tuple[str, Value], ...]) -> None:

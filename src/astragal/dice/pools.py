@@ -1,12 +1,12 @@
 """Pools of dice. A rule sees how many fell in each class; ten dice have few such tallies."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from math import comb, factorial, prod
 from operator import add, sub
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from astragal.dice.weights import Dist
 from astragal.errors import TooCostly
@@ -43,23 +43,22 @@ class Die:
         return self._class_of[face - self.first]
 
     def tally(self, counts: tuple[int, ...]) -> "Tally":
-        try:
-            return self._tallies[counts]
-        except KeyError:
-            return self._tallies.setdefault(counts, Tally(self, counts))
+        return self._tallies.get(counts) or self._tallies.setdefault(counts, Tally(self, counts))
 
-    def falls(self, count: int) -> list[tuple[tuple[int, ...], int]]:
-        """Every way that so many dice can fall among the classes, with its weight."""
-        afford(comb(count + len(self.classes) - 1, count), f"{count}{self}")
-        *first, last = self.classes.values()
-        rows: list[tuple[tuple[int, ...], int, int]] = [((), count, 1)]
-        for faces in first:
+    def falls(self, count: int, worth: Sequence[Sequence[Any]] = ()) -> list[tuple[Any, int]]:
+        """Every way that so many dice can fall among the classes, with its weight: as a count for
+        each class or, where `worth[class][count]` is given, as the sum of those."""
+        afford(comb(count + len(self.classes) - 1, count), count, self)
+        worth = worth or [list(zip(range(count + 1)))] * len(self.classes)
+        *first, (last, faces) = zip(worth, self.classes.values(), strict=True)
+        rows = [(last[0] * 0, count, 1)]
+        for each, sides in first:
             rows = [
-                ((*counts, n), left - n, weight * comb(left, n) * faces**n)
-                for counts, left, weight in rows
-                for n in range(left + 1 if faces else 1)
+                (so_far + each[n], left - n, weight * comb(left, n) * sides**n)
+                for so_far, left, weight in rows
+                for n in range(left + 1 if sides else 1)
             ]
-        return [((*counts, n), w * last**n) for counts, n, w in rows if last or not n]
+        return [(so_far + last[n], w * faces**n) for so_far, n, w in rows if faces or not n]
 
     def showing(self, faces: Iterable[int]) -> "Thrown":
         return Thrown(self, tuple(faces))
@@ -70,9 +69,8 @@ class Tally:
     for each tally, so that hashing, which the solver does most, costs nothing."""
 
     def __init__(self, die: Die, counts: tuple[int, ...]) -> None:
-        self.die, self.counts, self.size = die, counts, sum(counts)
-        self.plain = self
-        vars(self).update(zip(die.classes, counts, strict=True))
+        self.__dict__ = dict(zip(die.classes, counts))  # noqa: B905 (strict takes longer than this)
+        self.die, self.counts, self.size, self.plain = die, counts, sum(counts), self
 
     if TYPE_CHECKING:
 
@@ -142,7 +140,7 @@ def tallies(die: Die, count: int) -> Dist[Tally]:
 @lru_cache(maxsize=64)
 def throws(die: Die, count: int) -> Dist[tuple[int, ...]]:
     """The exact distribution of so many faces, lowest first."""
-    afford(comb(count + die.sides - 1, count), f"{count}{die}")
+    afford(comb(count + die.sides - 1, count), count, die)
     orders = factorial(count)
     weights = {
         faces: orders // prod(map(factorial, Counter(faces).values()))
@@ -151,8 +149,8 @@ def throws(die: Die, count: int) -> Dist[tuple[int, ...]]:
     return Dist(weights, die.sides**count)
 
 
-def afford(ways: int, dice: object) -> None:
+def afford(ways: int, count: object = "That many ", die: object = "dice") -> None:
     if ways > MOST_RESULTS:
         raise TooCostly(
-            f"{dice} can fall too many ways for exact odds; use fewer dice or simulate it."
+            f"{count}{die} can fall too many ways for exact odds; use fewer dice or simulate it."
         )

@@ -5,13 +5,13 @@ totals are written as the digits of one number, its code, and pools are added by
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import compress, product, starmap
+from itertools import accumulate, compress, product, starmap
 from math import lcm, prod
-from operator import mul
+from operator import sub
 from typing import Generic, TypeVar
 
 from astragal.dice.pools import Die, afford
-from astragal.dice.weights import Dist
+from astragal.dice.weights import Dist, merged
 
 T = TypeVar("T")
 Pools = tuple[tuple[Die, int], ...]
@@ -26,7 +26,8 @@ class Totals(Generic[T]):
         self.pools, self._read = pools, read
         self._digits = [1 + sum([n for die, n in pools if c in die.classes]) for c in classes]
         self.size = prod(self._digits)
-        afford(self.size, "That many dice")
+        afford(self.size)
+        self._thrown: dict[tuple[Die, int], Coded] = {}
         self._place = {c: prod(self._digits[at + 1 :]) for at, c in enumerate(classes)}
 
     def places(self, die: Die) -> list[int]:
@@ -34,8 +35,10 @@ class Totals(Generic[T]):
         return [self._place.get(name, 0) for name in die.classes]
 
     def thrown(self, die: Die, count: int) -> Coded:
-        places = self.places(die)
-        return [(sum(map(mul, counts, places)), weight) for counts, weight in die.falls(count)]
+        if (coded := self._thrown.get((die, count))) is None:
+            worth = [[place * n for n in range(count + 1)] for place in self.places(die)]
+            coded = self._thrown[die, count] = die.falls(count, worth)
+        return coded
 
     def add(self, weights: list[int], one: Coded, other: Coded) -> None:
         for code, weight in one:
@@ -54,8 +57,8 @@ class Totals(Generic[T]):
     def all_thrown(self, counts: Sequence[int], kept: int = 0) -> list[int]:
         """The weight of every code."""
         weights = [0] * self.size
-        last = self.thrown(self.pools[-1][0], counts[-1])
-        self.add(weights, last, self.together([*counts[:-1], 0], kept))
+        others = self.together([0, *counts[1:]], kept)
+        self.add(weights, others, self.thrown(self.pools[0][0], counts[0]))
         return weights
 
     def readings(self, weights: list[int]) -> Iterator[T]:
@@ -64,15 +67,7 @@ class Totals(Generic[T]):
 
     def odds(self, counts: Sequence[int], kept: int = 0) -> Dist[T]:
         weights = self.all_thrown(counts, kept)
-        return _merged(self.readings(weights), weights)
-
-
-def _merged(results: Iterator[T], weights: list[int]) -> Dist[T]:
-    merged: dict[T, int] = {}
-    get = merged.get
-    for result, weight in zip(results, filter(None, weights), strict=True):
-        merged[result] = get(result, 0) + weight
-    return Dist(merged, sum(weights))
+        return merged(self.readings(weights), filter(None, weights), sum(weights))
 
 
 def cheapest_first(sizes: Sequence[int], up_to: int) -> list[tuple[int, ...]]:
@@ -105,7 +100,7 @@ class Rerolls(Generic[T]):
         ladders, self._weights = [], [1]
         for die, count in totals.pools:
             falls = list(self._falls(die, count, classes, up_to))
-            afford(len(self._weights) * len(falls), "That many dice")
+            afford(len(self._weights) * len(falls))
             self._weights = [w * weight for w in self._weights for weight, _ in falls]
             ladders.append(list(zip(*[ladder for _, ladder in falls], strict=True)))
         self._kept: list[list[int]] = []
@@ -128,14 +123,12 @@ class Rerolls(Generic[T]):
         places, names = self._totals.places(die), list(die.classes)
         order = [names.index(name) for name in classes if name in names]
         too_few = [-self._totals.size] * up_to
-        for counts, weight in die.falls(count):
-            code = sum(map(mul, counts, places))
-            ladder = [code]
+        falls = zip(die.falls(count), self._totals.thrown(die, count), strict=True)
+        for (counts, _), (code, weight) in falls:
+            lost = [code]
             for at in order:
-                for _ in range(min(counts[at], up_to + 1 - len(ladder))):
-                    code -= places[at]
-                    ladder.append(code)
-            yield weight, (ladder + too_few)[: up_to + 1]
+                lost += [places[at]] * counts[at]
+            yield weight, [*accumulate(lost[: up_to + 1], sub), *too_few][: up_to + 1]
 
     @property
     def results(self) -> list[tuple[T, bool]]:
@@ -168,17 +161,18 @@ class Rerolls(Generic[T]):
 
     def _taking(self, picks: list[int]) -> Dist[tuple[T, bool]]:
         kept: list[dict[int, int]] = [{} for _ in self._picks]
-        for at, (pick, first) in enumerate(zip(picks, self._kept[0], strict=True)):
-            if first in self._final:
+        final, throws = self._final, zip(*self._kept, strict=True)
+        for pick, codes, weight in zip(picks, throws, self._weights, strict=True):
+            if codes[0] in final:
                 pick = 0
-            weights, code = kept[pick], self._kept[pick][at]
-            weights[code] = weights.get(code, 0) + self._weights[at]
+            weights, code = kept[pick], codes[pick]
+            weights[code] = weights.get(code, 0) + weight
         stood, thrown = [0] * self._totals.size, [0] * self._totals.size
         for pick, fresh in enumerate(self._fresh):
             self._totals.add(thrown if pick else stood, fresh, list(kept[pick].items()))
         ends: dict[tuple[T, bool], int] = {}
         for again, after in ((False, stood), (True, thrown)):
-            for code in compress(range(self._totals.size), after):
-                end = self._reading[code], again
-                ends[end] = ends.get(end, 0) + after[code]
+            readings = map(self._reading.__getitem__, compress(range(len(after)), after))
+            for reading, weight in merged(readings, filter(None, after), 0).weights.items():
+                ends[reading, again] = weight
         return Dist(ends, sum(self._weights) * self._scale)

@@ -1,9 +1,10 @@
 """Exact distributions as whole-number weights, which add and multiply faster than fractions."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from math import lcm
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -19,6 +20,32 @@ class Dist(Generic[T]):
 
     def fractions(self) -> dict[T, Fraction]:
         return {result: Fraction(weight, self.total) for result, weight in self.weights.items()}
+
+
+def merged(results: Iterable[T], weights: Iterable[int], total: int) -> Dist[T]:
+    """Adds up the weights of equal results."""
+    alike: defaultdict[T, list[int]] = defaultdict(list)
+    for result, weight in zip(results, weights, strict=True):
+        alike[result].append(weight)
+    return Dist(dict(zip(alike, map(sum, alike.values()), strict=True)), total)
+
+
+def jointly(function: Callable[..., T], dists: Sequence[Dist[Any]]) -> Dist[T]:
+    """A function of one independent draw from each."""
+    first, *others = dists
+    if not others:
+        return merged(map(function, first.weights), first.weights.values(), first.total)
+    if others[1:]:
+        together = jointly(lambda *drawn: drawn, others)
+        return jointly(lambda one, drawn: function(one, *drawn), [first, together])
+    (rest,) = others
+    sums: dict[T, int] = {}
+    get, pairs = sums.get, rest.weights.items()
+    for one, weight in first.weights.items():
+        for other, share in pairs:
+            result = function(one, other)
+            sums[result] = get(result, 0) + weight * share
+    return Dist(sums, first.total * rest.total)
 
 
 def mix(parts: Iterable[tuple[int, Dist[T]]]) -> Dist[T]:

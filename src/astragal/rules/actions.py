@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from astragal.errors import Refusal, unknown
@@ -123,12 +123,25 @@ class Action:
         return inputs
 
     def run(self, ctx: "Context", actor: str, inputs: Mapping[str, Any]) -> None:
+        self.ready(ctx, actor, inputs)()
+
+    def ready(self, ctx: "Context", actor: str, inputs: Mapping[str, Any]) -> Callable[[], None]:
+        """The rule, with its actor and inputs looked up."""
         first = () if self.actor_kind is None else (ctx.read(Record, actor),)
-        arguments = dict(inputs)
-        for name, value in inputs.items():
-            if value is not None:
-                arguments[name] = self.parameters[name].input.resolve(value, ctx, *first)
-        self.rule(ctx, *first, **arguments)
+        if named := self._naming_records:
+            inputs = {
+                name: named[name].resolve(value, ctx, *first)
+                if name in named and value is not None
+                else value
+                for name, value in inputs.items()
+            }
+        return partial(self.rule, ctx, *first, **inputs)
+
+    @cached_property
+    def _naming_records(self) -> dict[str, Input]:
+        """The inputs that the rule does not receive as they are stored."""
+        inputs = {name: parameter.input for name, parameter in self.parameters.items()}
+        return {name: i for name, i in inputs.items() if type(i).resolve is not Input.resolve}
 
 
 def action(

@@ -114,6 +114,11 @@ class Context(Reader):
         reading: T = throw.after(self, *self.run_step(_throw_first, (throw,)))
         return reading
 
+    def judge(self, verdict: Callable[..., T], *rolls: tuple[Any, ...]) -> T:
+        """Makes each roll, which is a step and its arguments, and gives `verdict` their results.
+        That may tell, but not read, roll, ask or change; so odds can merge its results at once."""
+        return verdict(*[roll[0](self, *roll[1:]) for roll in rolls])
+
     @abstractmethod
     def total(self, notation: str, audience: Audience = EVERYONE) -> int: ...
 

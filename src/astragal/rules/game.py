@@ -17,6 +17,7 @@ from astragal.rules.clock import Clock
 from astragal.rules.conditions import Condition
 from astragal.rules.context import Context
 from astragal.rules.creation import Creation
+from astragal.rules.fields import fields_of
 from astragal.rules.props import PROPS, Boundaries
 from astragal.rules.records import Character, Record, Rulings, Scene, Settings
 from astragal.rules.rounds import Round
@@ -98,6 +99,12 @@ class Game:
     def __reduce__(self) -> tuple[object, ...]:
         """Another process finds it by its id."""
         return find_game, (self.id,)
+
+    def __post_init__(self) -> None:
+        # So that a bad declaration shows on loading, and the first odds do not wait to read it.
+        for roll in self.rolls:
+            if roll.parameters and roll.actor_kind:
+                fields_of(roll.actor_kind)
 
     @cached_property
     def codec(self) -> Codec:

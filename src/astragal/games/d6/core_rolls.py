@@ -1,5 +1,6 @@
 """The rolls that need no sheet."""
 
+from functools import partial
 from typing import Annotated
 
 from astragal.games.d6.checks import FAILURE, SUCCESS, Need, judge
@@ -28,7 +29,9 @@ def plain_contest(
     attacker: Annotated[int, Number("Attacker’s pool", 0, 200, usual=4)],
     defender: Annotated[int, Number("Defender’s pool", 0, 200, usual=3)],
 ) -> None:
-    attack = successes(ctx, "The attacker", attacker)
-    defense = successes(ctx, "The defender", defender)
-    won = decide(ctx, attack, defense, "The attacker", "The defender")
+    won = ctx.judge(
+        partial(decide, ctx, attacker="The attacker", defender="The defender"),
+        (successes, "The attacker", attacker),
+        (successes, "The defender", defender),
+    )
     ctx.settle((ATTACKER if won else DEFENDER).key)

@@ -15,12 +15,10 @@ def decide(
     """A tie, 0 to 0 included, goes to the defender. A perk can take one that is not 0 to 0."""
     tied = attack == defense
     won = attack > defense or (tied and wins_ties and attack > 0)
-    tie = (" A perk takes the tie." if won else " A tie goes to the defender.") if tied else ""
-    ctx.tell(
-        f"{attack} against {defense}.{tie}",
-        headline=f"{attacker if won else defender} wins",
-        rule="D6-03",
-    )
+    if ctx.telling:
+        tie = (" A perk takes the tie." if won else " A tie goes to the defender.") if tied else ""
+        headline = f"{attacker if won else defender} wins"
+        ctx.tell(f"{attack} against {defense}.{tie}", headline=headline, rule="D6-03")
     return won
 
 

@@ -101,7 +101,9 @@ def as_it_is_now(ctx: Context, declared: Pool, now: Pool, half: bool, title: str
 def clash(ctx: Context, actor: Hand, opponent: Hand) -> Clash:
     """A tie goes to the actor, unless neither side has a success (W5-R4)."""
     ours, theirs = throw_both(ctx, actor, opponent)
-    return Clash(Verdict.of(judge(ours, theirs.successes), ours), ours.successes - theirs.successes)
+    return Clash(
+        Verdict.of(judge(ours, theirs.successes), ours.critical), ours.successes - theirs.successes
+    )
 
 
 @step

@@ -6,7 +6,8 @@ the details of questions that are the Storyteller's alone.
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from astragal.games.w5.inputs import HARDEST, SECRET
 from astragal.games.w5.pools import Pool
@@ -43,21 +44,17 @@ NEAR_MISS = note("near_miss", "Has just failed with some successes", "W5-13")
 EXPLAINED_BY = {BRUTAL_FAILURE: "W5-46", TOTAL_FAILURE: "W5-09", CRITICAL_WIN: "W5-08"}
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct, frozen=True, cache_hash=True):
     """A `near` miss can still become a win (W5-13), even for free if it was `critical` (W5-08)."""
 
     result: Outcome
     near: bool = False
     critical: bool = False
 
-    @classmethod
-    def of(cls, result: Outcome, rolled: Score) -> "Verdict":
-        return _verdict(result, result is FAILURE and rolled.critical)
-
-
-@cache
-def _verdict(result: Outcome, critical: bool) -> Verdict:
-    return Verdict(result, result is FAILURE, critical)
+    @staticmethod
+    @cache
+    def of(result: Outcome, critical: bool) -> "Verdict":
+        return Verdict(result, result is FAILURE, result is FAILURE and critical)
 
 
 def _tell_result(
@@ -97,13 +94,14 @@ def how_much_to_tell(ctx: Context, name: str) -> OneOf[bool]:
     return OneOf(GM, f"Tell {name} the result?", options, "result", rule="W5-06", wants="either")
 
 
-@step
 def roll_in_the_open(ctx: Context, hand: Hand, difficulty: int) -> Verdict:
-    rolled = throw(ctx, hand)
-    result = judge(rolled, difficulty)
-    if ctx.telling:
-        _tell_result(ctx, hand, rolled, difficulty, EVERYONE, result)
-    return Verdict.of(result, rolled)
+    def verdict(rolled: Score) -> Verdict:
+        result = judge(rolled, difficulty)
+        if ctx.telling:
+            _tell_result(ctx, hand, rolled, difficulty, EVERYONE, result)
+        return Verdict.of(result, rolled.critical)
+
+    return ctx.judge(verdict, (throw, hand))
 
 
 @step
@@ -113,7 +111,7 @@ def _roll_in_secret(ctx: Context, hand: Hand, difficulty: int) -> Verdict:
     _tell_result(ctx, hand, rolled, difficulty, GM, result)
     told = difficulty if how_much_to_tell(ctx, hand.who.name) else None
     _tell_result(ctx, hand, rolled, told, EVERYONE, result)
-    return Verdict.of(result, rolled)
+    return Verdict.of(result, rolled.critical)
 
 
 @question.passing(True)

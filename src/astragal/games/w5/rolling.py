@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from astragal.games.w5.rulings import ruled
 from astragal.games.w5.sheet import Fighter
 from astragal.games.w5.turns import frenzied
@@ -41,7 +43,7 @@ class Hand(NamedTuple):
         return self.reroll and not self.half and self.size > 0
 
 
-class Score(NamedTuple):
+class Score(Struct, frozen=True, gc=False):
     successes: int
     critical: bool = False
     brutal_failure: bool = False
@@ -132,7 +134,7 @@ class Throwing(Throw[Score], frozen=True):
         """W5-05, W5-08, W5-46. Tens pair across both kinds of dice (W5-R1)."""
         if brutal >= 2 and not self.hand.harmful:
             return BRUTAL
-        return Score(success + ten + ten // 2 * 2 + 4 * (brutal >= 2), ten >= 2, False)
+        return Score(success + ten + ten // 2 * 2 + 4 * (brutal >= 2), ten >= 2)
 
     def show(self, ctx: Context, dice: Dice, reading: Score) -> None:
         if reading.brutal_failure:
