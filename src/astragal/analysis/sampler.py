@@ -8,7 +8,7 @@ what is remembered never alters what a seed gives.
 from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from itertools import accumulate, count
+from itertools import accumulate, count, product
 from random import Random
 from typing import Any, TypeVar
 
@@ -33,6 +33,7 @@ State = dict[str, Any]
 
 ROSTER = "\0"
 MOST_LEAVES = 100_000
+FEW_WAYS = 1_000
 TRIAL = 3_000
 """A step that has had so many more misses than hits is no longer remembered."""
 _UNTOLD = nullcontext()
@@ -176,8 +177,9 @@ class Sampler(Context):
 
     def throwing(self, die: Die, count: int) -> Callable[[], tuple[int, ...]]:
         first, sides, random, dice = die.first, die.sides, self.random.random, range(count)
-        if count == 1:
-            return lambda: (first + int(random() * sides),)
+        if (ways := sides**count) <= FEW_WAYS:
+            falls = [tuple(sorted(f)) for f in product(range(first, first + sides), repeat=count)]
+            return lambda: falls[int(random() * ways)]
         return lambda: tuple(sorted([first + int(random() * sides) for _ in dice]))
 
     def roll(self, die: Die, count: int = 1, audience: Audience = EVERYONE) -> tuple[int, ...]:

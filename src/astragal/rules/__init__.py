@@ -61,7 +61,7 @@ from astragal.rules.review import objection
 from astragal.rules.rounds import Round, Turn, first_round, mark_turn, next_round, this_round
 from astragal.rules.secrets import flag_damage, is_secret
 from astragal.rules.tables import RollTable, load
-from astragal.rules.tactics import Combat, Moves, Tactics, then
+from astragal.rules.tactics import Combat, Moves, Tactics, rivals, then
 from astragal.rules.throws import Dice, Throw
 from astragal.rules.time import Unit, is_due, let_time_pass, pass_time, seconds_in
 
@@ -161,6 +161,7 @@ __all__ = [
     "quote",
     "record_options",
     "replacing",
+    "rivals",
     "seconds_in",
     "signed",
     "span",

@@ -2,6 +2,7 @@
 consequence is a rule that the table plays."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Concatenate, ParamSpec, TypeVar
 
 from astragal.rules.actions import Outcome
@@ -89,9 +90,7 @@ class Combat(Tactics, frozen=True, kw_only=True):
         """Whom they attack, if both still stand."""
         if self.fallen(world, who):
             return None
-        ours, theirs = (self.party, self.foes) if who in self.party else (self.foes, self.party)
-        first = ours.index(who) % len(theirs) if self.aim == "spread" else 0
-        for other in theirs[first:] + theirs[:first]:
+        for other in rivals(self, who):
             if not self.fallen(world, other):
                 return other
         return None
@@ -100,3 +99,12 @@ class Combat(Tactics, frozen=True, kw_only=True):
         if self.aim == "spread":
             return ["The sides pair off in the order listed. Whoever wins takes on the next."]
         return ["Each side gangs up on the first opponent listed who still stands."]
+
+
+@lru_cache(maxsize=256)
+def rivals(tactics: Combat, who: str) -> tuple[str, ...]:
+    """The other side, in the order in which they are attacked."""
+    party, foes = tactics.party, tactics.foes
+    ours, theirs = (party, foes) if who in party else (foes, party)
+    first = ours.index(who) % len(theirs) if tactics.aim == "spread" else 0
+    return theirs[first:] + theirs[:first]

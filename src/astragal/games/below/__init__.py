@@ -31,6 +31,7 @@ from astragal.games.below.creation import CREATION
 from astragal.games.below.rolling import plain_check
 from astragal.games.below.sheet import BelowRulings, Creature, Person
 from astragal.games.below.skills import STARTING_LIST, SkillList
+from astragal.games.below.tactics import BelowTactics
 from astragal.games.below.terms import ROUND
 from astragal.games.below.turns import Place
 from astragal.rules import Game, abilities_in, actions_in
@@ -86,6 +87,7 @@ GAME = Game(
     rolls=(plain_check,),
     abilities=abilities_in(conditions, fate, hazards, scars, corruption),
     creation=CREATION,
+    tactics=BelowTactics,
     starting=(STARTING_LIST, fate.Fate()),
     round_seconds=ROUND,
     charts=CHARTS,

@@ -1,7 +1,8 @@
 """What every attack's form asks, and what its answers do to the blow."""
 
-from dataclasses import replace
 from typing import Annotated
+
+from msgspec.structs import replace
 
 from astragal.games.below.conditions import FULL_DEFENSE, PRONE
 from astragal.games.below.edges import OFF_HAND, Source

@@ -49,6 +49,30 @@ WeaponInput = Annotated[
 ]
 
 
+def weapon_blow(
+    ctx: Context,
+    me: Person,
+    used: Weapon,
+    element: str,
+    meters: int,
+    sources: tuple[Source, ...] = (),
+) -> Blow:
+    normal, long = RANGES[used.reach]
+    if meters > long:
+        raise Refusal(f"{used.name} reaches {long} m, not {meters} m; get closer first.")
+    far = Source(f"Long range ({range_band(meters)})", -(meters > normal))
+    to_hit = element_part(ctx, me, element)
+    return Blow(
+        used.name,
+        PHYSICAL,
+        used.dice,
+        to_hit,
+        (far, *sources),
+        cost=used.cost,
+        inflicts=used.inflicts,
+    )
+
+
 def _weapon_offers(world: Reader, me: Person) -> list[Offer]:
     start = opening(world, me)
     return [
@@ -87,15 +111,8 @@ def attack(
     advantages: Advantages = 0,
     disadvantages: Disadvantages = 0,
 ) -> None:
-    used = weapons(me)[weapon]
-    normal, long = RANGES[used.reach]
-    if meters > long:
-        raise Refusal(f"{used.name} reaches {long} m, not {meters} m; get closer first.")
-    far = Source(f"Long range ({range_band(meters)})", -(meters > normal))
-    sources = (far, *by_hand(advantages, disadvantages))
-    to_hit = element_part(ctx, me, element)
-    blow = Blow(
-        used.name, PHYSICAL, used.dice, to_hit, sources, cost=used.cost, inflicts=used.inflicts
+    blow = weapon_blow(
+        ctx, me, weapons(me)[weapon], element, meters, by_hand(advantages, disadvantages)
     )
     make_attack(ctx, me, target, taking(blow, aim, situation, meters))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Annotated, NamedTuple
 
 from astragal.games.below import conditions as c
@@ -57,11 +58,11 @@ class Roll:
     against: str = ""
     used: tuple[Effect, ...] = ()
 
-    @property
+    @cached_property
     def target(self) -> int:
         return total_of(self.parts)
 
-    @property
+    @cached_property
     def edge(self) -> Edge:
         net = sum(source.net for source in self.sources)
         return "advantage" if net > 0 else "disadvantage" if net < 0 else "none"

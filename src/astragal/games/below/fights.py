@@ -1,5 +1,6 @@
 """A fight, round by round: Initiative, surprise, declaring brackets and bumping them."""
 
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Annotated
 
@@ -67,21 +68,28 @@ def _roll_off(ctx: Context, tied: list[Fighter]) -> list[Fighter]:
     return tied
 
 
-def _roll_initiative(ctx: Context, fighters: tuple[Fighter, ...]) -> None:
-    """BE-57, BE-R15. A latecomer loses a dead heat with those already there."""
+def initiative_order(
+    ctx: Context, fighters: Sequence[Fighter], count: int
+) -> Iterator[tuple[Fighter, tuple[int, ...]]]:
+    """BE-57, BE-R15. A latecomer loses a dead heat with the `count` who are already there."""
     ranks = {}
     for who in fighters:
         bonus = shown(ctx, who, "initiative")
         total = ctx.roll(D10)[0] + bonus
-        ctx.tell(f"{who.name}: Initiative {total}.", rule="BE-57")
+        if ctx.telling:
+            ctx.tell(f"{who.name}: Initiative {total}.", rule="BE-57")
         ranks[who.id] = (-total, -bonus, int(who.foe or getattr(who, "rank", "") != "player"))
-    count = len(ctx.all(Place))
     in_order = sorted(fighters, key=lambda who: ranks[who.id])
     for rank, tied in groupby(in_order, lambda who: ranks[who.id]):
         for who in _roll_off(ctx, list(tied)):
             count += 1
-            ctx.create(Place(id=place_id(ctx, who), scene=ctx.scene, order=(*rank, count)))
-            _line_up(ctx, who)
+            yield who, (*rank, count)
+
+
+def _roll_initiative(ctx: Context, fighters: tuple[Fighter, ...]) -> None:
+    for who, order in initiative_order(ctx, fighters, len(ctx.all(Place))):
+        ctx.create(Place(id=place_id(ctx, who), scene=ctx.scene, order=order))
+        _line_up(ctx, who)
 
 
 def _line_up(ctx: Context, who: Fighter) -> None:

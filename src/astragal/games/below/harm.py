@@ -13,6 +13,7 @@ from astragal.rules import (
     Choice,
     Context,
     Die,
+    Effect,
     HowMany,
     Number,
     Refusal,
@@ -100,20 +101,25 @@ def set_level(ctx: Context, who: Fighter, kind: Kind, level: int) -> Fighter:
 
 def suffer(ctx: Context, who: Fighter, kind: Kind, through: int) -> None:
     """Take one attack's connecting dice, in the order of BE-R10."""
-    if not through:
-        return
+    if through and _lose_levels(ctx, who, kind, through):
+        _let_go(ctx, who)
+
+
+@step
+def _lose_levels(ctx: Context, who: Fighter, kind: Kind, through: int) -> bool:
+    """Gives whether they drop."""
     saved = 0
     if isinstance(who, Person) and (saved := preserve(ctx, who, kind, through)):
         ctx.tell(f"{who.name} preserves {counted(saved, 'Level')}.", rule="BE-35")
         pay_ki(ctx, who, saved)
     who = ctx.now(who)
     if (lost := levels_lost(who, kind, through) - saved) <= 0:
-        return
+        return False
     who = set_level(ctx, who, kind, who.level(kind) - lost)
-    if who.level(kind) <= 0:
-        _fall(ctx, who, kind)
+    drops = who.level(kind) <= 0 and _fall(ctx, who, kind)
     if kind is PHYSICAL:
         shake_focus(ctx, ctx.now(who))
+    return drops
 
 
 def _announce(ctx: Context, who: Fighter, state: str, rule: str, text: str = "") -> None:
@@ -121,37 +127,39 @@ def _announce(ctx: Context, who: Fighter, state: str, rule: str, text: str = "")
     ctx.tell(text, headline=f"{who.name} is {state}", tone="bad", rule=rule)
 
 
-def _fall(ctx: Context, who: Fighter, kind: Kind) -> None:
+def _fall(ctx: Context, who: Fighter, kind: Kind) -> bool:
     if isinstance(who, Person) and who.level(kind) < 0:
         shown(ctx, who, kind.size)  # everyone will see whether that was the floor
     if not (isinstance(who, Person) and who.named):
         _announce(ctx, who, "out", "BE-47", "The GM says what becomes of them.")
         ctx.set(who, status="away")
-        _let_go(ctx, who)
-    elif who.level(kind) == 0:
+        return True
+    if who.level(kind) == 0:
         _reach_zero(ctx, who, kind)
-    elif who.level(kind) > who.lowest(kind):
+        return kind is PHYSICAL and not who.has(UNSTOPPABLE.id)
+    if who.level(kind) > who.lowest(kind):
         _announce(ctx, who, *BELOW_ZERO[kind])
         scar_for_depth(ctx, who, kind)
-    else:
-        _reach_the_floor(ctx, who, kind)
+        return False
+    _reach_the_floor(ctx, who, kind)
+    return kind is PHYSICAL
 
 
 def _let_go(ctx: Context, holder: Fighter) -> None:
-    for each in ctx.present(Fighter):
-        if any(case.source == holder.id for case in GRABBED.cases(each)):
-            end_effects(ctx, each, lambda e: e.kind == GRABBED.id and e.source == holder.id)
+    def held(effect: Effect) -> bool:
+        return effect.kind == GRABBED.id and effect.source == holder.id
+
+    for each in ctx.all(Fighter):
+        if each.effects and each.present and any(map(held, each.effects)):
+            end_effects(ctx, each, held)
 
 
 def _reach_zero(ctx: Context, who: Person, kind: Kind) -> None:
     if kind is not PHYSICAL:
         _announce(ctx, who, *AT_ZERO[kind])
         _lose_composure(ctx, who, kind)
-    elif who.has(UNSTOPPABLE.id):
-        _announce(ctx, who, "still standing at 0", "BE-45")
     else:
-        _announce(ctx, who, "down", "BE-45")
-        _let_go(ctx, who)
+        _announce(ctx, who, "still standing at 0" if who.has(UNSTOPPABLE.id) else "down", "BE-45")
     if not (kind is PHYSICAL and MENDED.cases(who)):
         leave_mark(ctx, who, kind)
 
@@ -167,7 +175,6 @@ def _reach_the_floor(ctx: Context, who: Person, kind: Kind) -> None:
     if kind is PHYSICAL:
         _announce(ctx, who, "dead", "BE-45")
         ctx.set(who, status="dead")
-        _let_go(ctx, who)
         return
     scar_for_depth(ctx, who, kind)
     cost = ", at the cost of 1 Sanity" * (kind is SOCIAL)

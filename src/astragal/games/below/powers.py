@@ -47,10 +47,26 @@ def price_of(me: Fighter, gift: Gift, target: Fighter) -> int:
     return price
 
 
-def _gift_blow(
-    gift: Gift, price: int, to_hit: Modifier | None, sources: tuple[Source, ...]
+def plain_attack(ctx: Context, me: Creature) -> Gift:
+    return Gift(name="Attack", kind=PHYSICAL.id, dice=shown(ctx, me, "dice"))
+
+
+def gift_blow(
+    ctx: Context,
+    me: Fighter,
+    gift: Gift,
+    target: Fighter,
+    element: str,
+    sources: tuple[Source, ...] = (),
 ) -> Blow:
-    """BE-33."""
+    """BE-33. A creature has its Attack, and no `element`."""
+    if element == "moira" and gift.kind == PHYSICAL.id:
+        raise Refusal("Moira never carries a Physical attack; pick another approach.")
+    price, to_hit = price_of(me, gift, target), None
+    if not gift.sure and isinstance(me, Person):
+        to_hit = element_part(ctx, me, element)
+    elif not gift.sure:
+        to_hit = Modifier("Attack", shown(ctx, me, "attack"))
     return Blow(
         gift.name,
         KINDS[gift.kind],
@@ -103,11 +119,7 @@ def gift_attack(
     advantages: Advantages = 0,
     disadvantages: Disadvantages = 0,
 ) -> None:
-    if element == "moira" and gift.kind == PHYSICAL.id:
-        raise Refusal("Moira never carries a Physical attack; pick another approach.")
-    price = price_of(me, gift, target)
-    to_hit = None if gift.sure else element_part(ctx, me, element)
-    blow = _gift_blow(gift, price, to_hit, by_hand(advantages, disadvantages))
+    blow = gift_blow(ctx, me, gift, target, element, by_hand(advantages, disadvantages))
     make_attack(ctx, me, target, taking(blow, aim, (), meters))
 
 
@@ -135,8 +147,6 @@ def creature_attack(
     advantages: Advantages = 0,
     disadvantages: Disadvantages = 0,
 ) -> None:
-    gift = gift or Gift(name="Attack", kind=PHYSICAL.id, dice=shown(ctx, me, "dice"))
-    price = price_of(me, gift, target)
-    to_hit = None if gift.sure else Modifier("Attack", shown(ctx, me, "attack"))
-    blow = _gift_blow(gift, price, to_hit, by_hand(advantages, disadvantages))
+    gift = gift or plain_attack(ctx, me)
+    blow = gift_blow(ctx, me, gift, target, "", by_hand(advantages, disadvantages))
     make_attack(ctx, ctx.now(me), target, taking(blow, aim, situation, meters))

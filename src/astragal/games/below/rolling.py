@@ -52,7 +52,7 @@ def difficulty_of(world: Reader, given: str = "usual") -> int:
 
 def shown(ctx: Context, who: Fighter, field: str) -> int:
     """A number that is being used in the open. A foe's is known from then on (BE-R20)."""
-    if who.foe:
+    if who.foe and field not in who.revealed:
         who = ctx.change(who, lambda now: now.revealing(field))
     number: int = getattr(who, field)
     return number
@@ -84,13 +84,9 @@ def _two_d10(
         result = CATASTROPHE
     else:
         result = SUCCESS if total <= target else FAILURE
-    ctx.tell(
-        f"Rolled {total}, target {target}.",
-        headline=result.label,
-        dropped=dropped,
-        tone=result.tone,
-        rule="BE-01",
-    )
+    if ctx.telling:
+        text = f"Rolled {total}, target {target}."
+        ctx.tell(text, headline=result.label, dropped=dropped, tone=result.tone, rule="BE-01")
     return Reading(result, total == lucky, target - total if opposed and result.worth else 0)
 
 
@@ -152,13 +148,15 @@ def throw(ctx: Context, who: Fighter, roll: Roll) -> Reading:
     for effect in roll.used:
         use_effect(ctx, who, effect)
     lucky = who.klotho if isinstance(who, Person) and who.holds_tokens else 0
-    same, opposed = (roll.target, roll.edge, roll.tier), "opposed" in roll.tags
-    reading = core_roll(ctx, *same, lucky, opposed)
+    opposed = "opposed" in roll.tags
+    reading = core_roll(ctx, roll.target, roll.edge, roll.tier, lucky, opposed)
     if reading.lucky and isinstance(who, Person):
         gain_tokens(ctx, who, 1, f"{lucky} is {who.name}’s Lucky Number.", "BE-24")
+        reading = Reading(reading.result, margin=reading.margin)
     if reading.result is not CATASTROPHE:
-        return Reading(reading.result, margin=reading.margin)
+        return reading
 
+    same = roll.target, roll.edge, roll.tier
     if SECOND_CHANCE(ctx, who, (roll, False))[1] and roll_again(ctx, who):
         ctx.tell(f"{who.name} rolls again.", rule="BE-62")
         reading = core_roll(ctx, *same, 0, opposed)

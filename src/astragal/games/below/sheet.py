@@ -173,7 +173,9 @@ class Person(Fighter, tag="person/1", frozen=True, kw_only=True):
         return isinstance(level, int) and (level >= PULL or (level > 0 and self.hold.known))
 
     def element(self, name: str) -> int:
-        return sum(getattr(self, sub_stat) for sub_stat in ELEMENTS[name])
+        first, second = ELEMENTS[name]
+        element: int = getattr(self, first) + getattr(self, second)
+        return element
 
     def described(self, sub_stat: str) -> list[str]:
         return [w for each in self.descriptors if each.id == sub_stat for w in names_in(each.name)]

@@ -1,6 +1,10 @@
 """One attack of any kind, in the order of BE-R10: hit, dice, Infusion, armor or wall."""
 
-from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from astragal.games.below.afflictions import afflict
 from astragal.games.below.conditions import FULL_DEFENSE
@@ -33,8 +37,7 @@ LEVELS = [
 RESULTS = (MISS, LEVELS[0], DENTED, *LEVELS[1:])
 
 
-@dataclass(frozen=True)
-class Blow:
+class Blow(Struct, frozen=True, cache_hash=True):
     """`to_hit` is None for a pool that needs no roll. `boost` names the sub-stat that Ki adds,
     if not the kind's own. `zone` is where it strikes, `cost` what it takes of a turn, and
     `ki` what it takes to make."""
@@ -53,13 +56,30 @@ class Blow:
     ki: int = 0
 
 
-@dataclass(frozen=True)
-class Wall:
+class Wall(NamedTuple):
     """What the dice must beat. Past `most` of them, more that connect would be discarded."""
 
     name: str
     height: int
     most: int = MOST_DICE
+
+
+class Attack(Struct, frozen=True, cache_hash=True):
+    """A blow as it meets one target. `scars` are theirs, and have each added a die."""
+
+    blow: Blow
+    roll: Roll | None
+    armor: Armor | None
+    scars: tuple[str, ...]
+
+
+class Hit(Struct, frozen=True):
+    through: int
+    dents: bool = False
+
+
+def _unrolled(blow: Blow) -> int:
+    return (blow.dice + 1) // 2
 
 
 @question
@@ -83,7 +103,7 @@ def ki_infusion(ctx: Context, me: Person, dice: Tally, boost: str, useful: int) 
 @step
 def roll_dice(ctx: Context, me: Fighter, blow: Blow, wall: Wall, critical: bool) -> int:
     """Gives how many connect. BE-37: a critical lands half unrolled, and lifts the rest."""
-    free = (blow.dice + 1) // 2 if critical else 0
+    free = _unrolled(blow) if critical else 0
     stat, lift, boost = blow.boost or blow.kind.boost, 0, 0
     if isinstance(me, Person):
         lift = shown(ctx, me, "klotho") if critical else 0
@@ -127,60 +147,88 @@ def _most_lost(target: Fighter, kind: Kind) -> int:
     return max(1, target.level(kind)) if target.foe else levels_lost(target, kind, MOST_DICE)
 
 
+@lru_cache(maxsize=8192)
 def _wall_of(target: Fighter, kind: Kind, armor: Armor | None) -> Wall:
     if armor:
         return Wall(f"{armor.name}, Hardness", armor.hardness, 1)
     return Wall(kind.wall.title(), getattr(target, kind.wall), _most_lost(target, kind))
 
 
-@step
-def _prepare(
-    ctx: Context, me: Fighter, target: Fighter, blow: Blow
-) -> tuple[Blow, Roll | None, Armor | None]:
-    extra = [scar.name for scar in target.active_scars if mentions(scar.opening, blow.name)]
-    blow = replace(blow, dice=min(MOST_DICE, blow.dice + len(extra)))
-    armor = target.armor_on(blow.zone) if blow.kind is PHYSICAL else None
-    wall = _wall_of(target, blow.kind, armor)
-    pool = f"{blow.dice}d10{''.join(f' (+1 for {name})' for name in extra)}"
-    known = armor or target.audience_of(blow.kind.wall).everyone
-    pool += f" against {wall.name} {wall.height if known else '?'}"
+def line_up(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> Attack:
+    sore = tuple(scar.name for scar in target.active_scars if mentions(scar.opening, blow.name))
+    if sore:
+        blow = replace(blow, dice=min(MOST_DICE, blow.dice + len(sore)))
     roll = aim_at(ctx, me, target, blow) if blow.to_hit else None
-    if roll:
-        declare(ctx, roll, f"; then {pool}")
+    return Attack(blow, roll, target.armor_on(blow.zone) if blow.kind is PHYSICAL else None, sore)
+
+
+@step
+def _prepare(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> Attack:
+    attack = line_up(ctx, me, target, blow)
+    blow, wall = attack.blow, _wall_of(target, blow.kind, attack.armor)
+    pool = f"{blow.dice}d10{''.join(f' (+1 for {name})' for name in attack.scars)}"
+    known = attack.armor or target.audience_of(blow.kind.wall).everyone
+    pool += f" against {wall.name} {wall.height if known else '?'}"
+    if attack.roll:
+        declare(ctx, attack.roll, f"; then {pool}")
     else:
         ctx.declare(f"{blow.name} against {target.name}", pool, dice=f"{blow.dice}d10")
     spend(ctx, me, blow.name, blow.cost)
     if blow.ki:
-        ctx.add(me, ki=-blow.ki)
-    return blow, roll, armor
+        power(ctx, me, blow.ki)
+    return attack
+
+
+@step
+def power(ctx: Context, me: Fighter, ki: int) -> None:
+    ctx.add(me, ki=-ki)
+
+
+def roll_attack(ctx: Context, me: Fighter, target: Fighter, attack: Attack) -> Hit | None:
+    blow, armor = attack.blow, attack.armor
+    result = throw(ctx, me, attack.roll).result if attack.roll else None
+    if result and not result.worth:
+        return None
+    critical = result is CRITICAL_SUCCESS
+    target = ctx.now(target)
+    if not armor:
+        shown(ctx, target, blow.kind.wall)
+    over = roll_dice(ctx, me, blow, _wall_of(target, blow.kind, armor), critical)
+    if not armor:
+        return Hit(over)
+    pierces = critical and not ctx.rulings(BelowRulings).armor_stops_criticals
+    return Hit(_unrolled(blow) if pierces else 0, dents=over > 0)
+
+
+def land(ctx: Context, me: Fighter, target: Fighter, attack: Attack, hit: Hit) -> None:
+    blow = attack.blow
+    if attack.armor:
+        _stop(ctx, target, attack.armor, hit.dents)
+    if ctx.telling and (most := _most_lost(target, blow.kind)) < hit.through:
+        ctx.tell(f"Only {counted(most, 'Level')} can be lost to this attack.", rule="BE-44")
+    suffer(ctx, target, blow.kind, hit.through)
+    for id in blow.inflicts:
+        _inflict(ctx, me, target, id, blow.venom)
+
+
+@step
+def _inflict(ctx: Context, me: Fighter, target: Fighter, id: str, venom: int) -> None:
+    afflict(ctx, target, ctx.game.conditions[id], me, venom)
 
 
 def strike(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> None:
     """Settles on the Levels that it costs, before any are preserved."""
-    blow, roll, armor = _prepare(ctx, me, target, blow)
-    hit = throw(ctx, me, roll).result if roll else None
-    if hit and not hit.worth:
+    attack = _prepare(ctx, me, target, blow)
+    if (hit := roll_attack(ctx, me, target, attack)) is None:
         ctx.settle(MISS.key)
         return
-    critical = hit is CRITICAL_SUCCESS
-    target, through = ctx.now(target), 0
-    if armor and critical and not ctx.rulings(BelowRulings).armor_stops_criticals:
-        through = (blow.dice + 1) // 2
-    if not armor:
-        shown(ctx, target, blow.kind.wall)
-    over = roll_dice(ctx, me, blow, _wall_of(target, blow.kind, armor), critical)
-    through = through if armor else over
-    levels = min(through, _most_lost(ctx.now(target), blow.kind))
-    ctx.settle(DENTED.key if armor and over and not levels else levels)
-    if armor:
-        _stop(ctx, target, armor, over > 0)
-    if levels < through:
-        ctx.tell(f"Only {counted(levels, 'Level')} can be lost to this attack.", rule="BE-44")
-    suffer(ctx, target, blow.kind, through)
-    for id in blow.inflicts:
-        afflict(ctx, target, ctx.game.conditions[id], me, blow.venom)
+    target = ctx.now(target)
+    levels = min(hit.through, _most_lost(target, blow.kind))
+    ctx.settle(DENTED.key if hit.dents and not levels else levels)
+    land(ctx, me, target, attack, hit)
 
 
+@step
 def _stop(ctx: Context, target: Fighter, armor: Armor, beaten: bool) -> None:
     """BE-39."""
     if not beaten:

@@ -61,6 +61,19 @@ class Place(Record, tag="place/1", frozen=True, kw_only=True):
     def empowered(self, who: Fighter) -> bool:
         return self.declared == SLOW and not (self.distracted or self.staggered(who))
 
+    def cannot_pay(self, who: Fighter, cost: str) -> str | None:
+        if cost == "slow" and not self.empowered(who):
+            return "That is an empowered action; it takes a Slow bracket that nothing has spoiled."
+        if cost == "both" and self.actions(who) - self.used < 2:
+            return "That takes both actions of a Normal bracket."
+        return None
+
+    def paying(self, cost: str) -> "Place":
+        return self.having(used=self.used + {"free": 0, "both": 2}.get(cost, 1))
+
+    def is_spent(self, who: Fighter) -> bool:
+        return self.used >= self.actions(who)
+
 
 def place_id(world: Reader, who: Record) -> str:
     return f"place-{world.scene}-{who.id}"
@@ -95,7 +108,7 @@ def seat(ctx: Context, who: Fighter) -> None:
         mark_turn(ctx, who, rank=(bracket, *place.order), group=BRACKETS[bracket], note=note)
 
 
-def helpless(_: Reader, who: Fighter) -> str | None:
+def helpless(_: object, who: Fighter) -> str | None:
     states = (state for state in (UNCONSCIOUS, SHATTERED) if state.id in who.states)
     return next((f"{who.name} is {state.name}." for state in states), None)
 
@@ -109,11 +122,7 @@ def cannot_pay(world: Reader, who: Fighter, cost: str = "one") -> str | None:
         return "Everyone declares a bracket first."
     if not open_turn(world, who):
         return f"{who.name}’s turn is over for this round."
-    if cost == "slow" and not place.empowered(who):
-        return "That is an empowered action; it takes a Slow bracket that nothing has spoiled."
-    if cost == "both" and place.actions(who) - place.used < 2:
-        return "That takes both actions of a Normal bracket."
-    return None
+    return place.cannot_pay(who, cost)
 
 
 def cannot_act(world: Reader, who: Fighter) -> str | None:
@@ -133,14 +142,15 @@ def refuse(reason: str | None) -> None:
         raise Refusal(reason)
 
 
-def _begin_turn(ctx: Context, who: Fighter, place: Place) -> None:
-    def due(now: Fighter) -> Fighter:
-        effects = (e.having(ends=THIS_TURN) if e.ends == NEXT_TURN else e for e in now.effects)
-        return now.having(effects=tuple(effects))
+def turn_begun(who: Fighter) -> Fighter:
+    effects = (e.having(ends=THIS_TURN) if e.ends == NEXT_TURN else e for e in who.effects)
+    return who.having(effects=tuple(effects))
 
+
+def _begin_turn(ctx: Context, who: Fighter, place: Place) -> None:
     if not place.begun:
         ctx.set(place, begun=True)
-        ctx.change(who, due)
+        ctx.change(who, turn_begun)
 
 
 def end_turn(ctx: Context, who: Fighter, doing: str = "") -> None:
@@ -156,8 +166,8 @@ def spend(ctx: Context, who: Fighter, doing: str, cost: str = "one") -> None:
     if cost == "free" or not (place := open_turn(ctx, who)):
         return
     _begin_turn(ctx, who, place)
-    place = ctx.change(place, lambda now: now.having(used=now.used + 1 + (cost == "both")))
-    if place.used >= place.actions(ctx.now(who)):
+    place = ctx.change(place, lambda now: now.paying(cost))
+    if place.is_spent(ctx.now(who)):
         end_turn(ctx, who, doing)
     else:
         seat(ctx, who)
