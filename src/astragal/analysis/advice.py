@@ -4,11 +4,11 @@ Later questions are taken at their defaults, so that an answer's odds are those 
 alone, with nothing more spent.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from astragal.analysis.consequences import Track
+from astragal.analysis.consequences import Track, outcome_weights
 from astragal.analysis.odds import Analyst, Odds
 from astragal.errors import listing
 from astragal.rules.actions import Action
@@ -27,7 +27,7 @@ def advise(analyst: Analyst, question: Question[Any], place: int = 0) -> Advice:
     keys = list(question.keys())
     odds = dict(zip(keys, analyst.compare([(place, key) for key in keys]), strict=True))
     either = question.wants == "either"
-    return Advice(odds, None if either else best_answer(odds, {}, question.wants))
+    return Advice(odds, None if either else best_answer(odds, question.wants))
 
 
 def goal_in_words(action: Action, wants: str) -> str:
@@ -43,7 +43,9 @@ def goal_in_words(action: Action, wants: str) -> str:
 
 
 def best_answer(
-    odds: Mapping[Key, Sequence[Odds]], costs: Mapping[Key, Sequence[Costs]], wants: str
+    odds: Mapping[Key, Sequence[Odds]],
+    wants: str,
+    costs_of: Callable[[Key], Sequence[Costs]] = lambda _: (),
 ) -> Key | None:
     """Each answer has its odds and costs for each possible value of the secrets, and is best only
     if none beats it for any value. Of several, it is the first that no other undercuts: a question
@@ -52,16 +54,15 @@ def best_answer(
     worths = {key: [_worth(case, sign) for case in cases] for key, cases in odds.items()}
     tops = [max(case) for case in zip(*worths.values(), strict=True)]
     tied = [key for key in odds if worths[key] == tops]
+    costs = {key: costs_of(key) for key in tied}
     for key in tied:
-        if not costs or not any(_undercuts(costs[other], costs[key]) for other in tied):
+        if not any(_undercuts(costs[other], costs[key]) for other in tied):
             return key
     return None
 
 
 def _worth(odds: Odds, sign: int) -> Fraction:
-    worths = {outcome.key: outcome.worth for outcome in odds.action.outcomes}
-    ends = odds.ends.weights.items()
-    total = sum(worths.get(getattr(end, "result", ""), 0) * weight for end, weight in ends)
+    total = sum(outcome.worth * weight for outcome, weight in outcome_weights(odds).items())
     return Fraction(sign * total, odds.ends.total)
 
 

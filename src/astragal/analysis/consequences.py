@@ -1,12 +1,13 @@
 """What an action leaves behind: each record's possible versions, and the spread of each track."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from astragal.analysis.odds import Odds
 from astragal.analysis.solver import BEYOND, UNKNOWN
+from astragal.rules.actions import Outcome
 from astragal.rules.fields import Field, fields_of, replaced
 from astragal.rules.records import Record
 from astragal.rules.secrets import Dealt
@@ -34,7 +35,6 @@ class Consequences:
 
     def __init__(self, odds: Odds) -> None:
         self.total, self.lost = odds.ends.total, odds.ends.weights.get(BEYOND, 0)
-        self.beyond, self.supposing = odds.beyond, odds.supposing
         self.dealt: dict[tuple[str, str], dict[int, int]] = {}
         self.flags: dict[str, int] = {}
         self.versions: dict[tuple[Record, Record], int] = {}
@@ -67,6 +67,10 @@ class Consequences:
                 shift.after[new] = shift.after.get(new, 0) + weight
         return shifts
 
+    @property
+    def beyond(self) -> Fraction:
+        return Fraction(self.lost, self.total)
+
     def costs(self, payers: Collection[str]) -> dict[Track, Fraction]:
         """How far each of these characters' tracks moves the bad way, on average."""
         return {
@@ -74,6 +78,27 @@ class Consequences:
             for track, shift in self.shifts.items()
             if shift.field.worse and shift.record.owner in payers
         }
+
+
+def outcome_weights(odds: Odds) -> dict[Outcome, int]:
+    """In the order declared. Whole numbers add many times faster than fractions."""
+    weights: dict[object, int] = {}
+    for end, weight in odds.ends.weights.items():
+        if end is not BEYOND:
+            weights[end.result] = weights.get(end.result, 0) + weight
+    return {o: weights[o.key] for o in odds.action.outcomes if o.key in weights}
+
+
+def follow(every: Sequence[Odds]) -> list[Consequences]:
+    """Cases that end alike, as many values of a secret do, share one object."""
+    if len(every) == 1 or any(BEYOND in odds.ends.weights for odds in every):
+        return list(map(Consequences, every))
+    found: dict[object, Consequences] = {}
+    keys = [frozenset(odds.ends.weights.items()) for odds in every]
+    return [
+        found.get(key) or found.setdefault(key, Consequences(odds))
+        for key, odds in zip(keys, every, strict=True)
+    ]
 
 
 @lru_cache(maxsize=2048)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 from msgspec.structs import replace
 
 from astragal.rules.actions import Action
-from astragal.rules.audience import Viewer
+from astragal.rules.audience import EVERYONE, Viewer
 from astragal.rules.fields import fields_of
 from astragal.rules.records import Character, Record
 from astragal.rules.trail import Answered, Mark, Read, Rolled, Run
@@ -97,7 +97,7 @@ def _masked(record: Record, viewer: Viewer) -> Any:
     blanks = {
         name: _blank(record, name)
         for name in record.__struct_fields__
-        if not record.audience_of(name).admits(viewer)
+        if (audience := record.audience_of(name)) is not EVERYONE and not audience.admits(viewer)
     }
     return replace(record, **blanks) if blanks else record
 

@@ -1,5 +1,6 @@
 """The odds of each answer to an open question, and the best of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from astragal.analysis.advice import Costs, best_answer, goal_in_words
+from astragal.analysis.consequences import Consequences
 from astragal.analysis.odds import Odds
 from astragal.errors import TooCostly
 from astragal.rules.questions import Key
@@ -45,8 +47,8 @@ class Dilemma(Job[Weighed]):
             found = analyst_for(self.world, self.run, budget).compare(replies)
             return dict(zip(self.answers, found, strict=True))
 
-        odds: dict[Key, list[Odds]] = {}
-        costs: dict[Key, list[Costs]] = {}
+        odds: dict[Key, Sequence[Odds]] = {}
+        told: dict[Key, list[Consequences]] = {}
         forecasts: dict[Key, Forecast] = {}
         share = max(CONSEQUENCES, 500 * len(replies))
         try:
@@ -55,18 +57,23 @@ class Dilemma(Job[Weighed]):
         except TooCostly:
             if budget < min(share, self.budget) or not action.outcomes:
                 raise
-            odds = unfollowed()
+            odds |= unfollowed()
             for key, every in odds.items():
                 forecasts[key] = replace(outcomes_only(every), left_out=NOT_FOLLOWED)
         else:
             about = next(iter(self.payers), "")
             for key, cases in zip(self.answers, followed, strict=True):
                 exactly = partial(lambda key: unfollowed()[key], key)
-                exact, told, forecasts[key] = with_consequences(self, cases, about, exactly)
-                odds[key], costs[key] = list(exact), [each.costs(self.payers) for each in told]
+                odds[key], told[key], forecasts[key] = with_consequences(
+                    self, cases, about, exactly
+                )
 
         goal = goal_in_words(action, self.wants)
         first = forecasts[self.answers[0]]
         if not goal or all(each == first for each in forecasts.values()):
             return Weighed(forecasts)
-        return Weighed(forecasts, goal, best_answer(odds, costs, self.wants))
+
+        def costs(key: Key) -> list[Costs]:
+            return [each.costs(self.payers) for each in told.get(key, ())]
+
+        return Weighed(forecasts, goal, best_answer(odds, self.wants, costs))

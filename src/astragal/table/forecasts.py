@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from astragal.analysis.consequences import Consequences
+from astragal.analysis.consequences import Consequences, outcome_weights
 from astragal.analysis.odds import Odds
 from astragal.rules.audience import Viewer
 from astragal.rules.events import Change, OutcomeKey, Tone
@@ -133,17 +133,21 @@ def forecast(
     every: Sequence[Odds], followed: Sequence[Consequences], game: Game, viewer: Viewer, actor: str
 ) -> Forecast:
     """For each case, `every` gives the outcomes and `followed` the consequences."""
-    told = [_told(each, game, viewer, actor) for each in followed]
+    distinct = dict(zip(followed, every, strict=True))
+    told = [_told(each, game, viewer, actor) for each in distinct]
     shared = tuple(c for c in told[0][0] if all(c in other for other, _ in told[1:]))
     spreads = tuple(s for s in told[0][1] if all(s in other for _, other in told[1:]))
-    cases = [
-        Case(
-            _secrets(each.supposing, set()),
+    rest = {
+        each: (
             *_outcomes(odds),
             tuple(c for c in its if c not in shared) if len(its) > len(shared) else (),
             tuple(s for s in its_spreads if s not in spreads),
         )
-        for odds, each, (its, its_spreads) in zip(every, followed, told, strict=True)
+        for (each, odds), (its, its_spreads) in zip(distinct.items(), told, strict=True)
+    }
+    cases = [
+        Case(_secrets(odds.supposing, set()), *rest[each])
+        for odds, each in zip(every, followed, strict=True)
     ]
     if all(
         case.outcomes == cases[0].outcomes and not (case.consequences or case.spreads)
@@ -155,7 +159,7 @@ def forecast(
         tuple(cases),
         shared,
         spreads,
-        beyond=max(each.beyond for each in followed),
+        beyond=max(each.beyond for each in distinct),
         left_out="" if known else "Whatever follows from a secret is left out.",
     )
 
@@ -167,11 +171,12 @@ def _secrets(
 
 
 def _outcomes(odds: Odds) -> tuple[Fraction, tuple[Chance, ...]]:
-    chances = []
-    for key, chance in odds.outcomes.items():
-        outcome = odds.action.outcome(key)
-        chances.append(Chance(key, outcome.label, outcome.tone, outcome.worth > 0, chance))
-    return odds.success, tuple(chances)
+    weights, total = outcome_weights(odds), odds.ends.total
+    chances = [
+        Chance(o.key, o.label, o.tone, o.worth > 0, Fraction(weight, total))
+        for o, weight in weights.items()
+    ]
+    return Fraction(sum(w for o, w in weights.items() if o.worth > 0), total), tuple(chances)
 
 
 @lru_cache(maxsize=2048)

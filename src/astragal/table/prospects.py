@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from astragal.analysis.consequences import Consequences
+from astragal.analysis.consequences import Consequences, follow
 from astragal.analysis.odds import Analyst, Odds, Unknowable
 from astragal.analysis.supposing import Glance, Halt
 from astragal.errors import Refusal, TooCostly
@@ -17,7 +17,7 @@ from astragal.table.common import action_for
 from astragal.table.forecasts import NEVER, Case, Fixed, Forecast, forecast, outcomes_only
 from astragal.table.reckoning import CONSEQUENCES, ON_DEMAND, Job
 
-UNROLLED = 300
+UNROLLED = 800
 """The budget for an action with no outcomes. If it rolls at all, it tends to roll for everyone."""
 NOT_FOLLOWED = "What follows from the result is left out."
 
@@ -34,15 +34,16 @@ def with_consequences(
     exactly: Callable[[], Sequence[Odds]],
 ) -> tuple[Sequence[Odds], list[Consequences], Forecast]:
     """What follows an outcome may pass a loop's cut-off. The outcomes then come from `exactly`."""
-    every = followed
-    if followed[0].action.outcomes and any(odds.beyond for odds in followed):
+    every, told = followed, follow(followed)
+    if followed[0].action.outcomes and any(each.lost for each in told):
         exact = exactly()
-        every = [
-            next((each for each in exact if {*each.supposing} <= {*odds.supposing}), odds)
-            for odds in followed
-        ]
-    told = [Consequences(odds) for odds in followed]
+        every = [Odds(odds.action, _within(exact, odds).ends, odds.supposing) for odds in followed]
     return every, told, forecast(every, told, job.world.game, job.viewer, about)
+
+
+def _within(every: Sequence[Odds], narrower: Odds) -> Odds:
+    """Consequences may turn on more secrets than the outcomes do."""
+    return next((each for each in every if {*each.supposing} <= {*narrower.supposing}), narrower)
 
 
 @dataclass(frozen=True, eq=False)

@@ -187,6 +187,17 @@ Split = Annotated[
 ]
 
 
+@step
+def _take_up(
+    ctx: Context, me: Fighter, weapon: str, specialty: bool, harmful: bool, extra: int, bonus: int
+) -> tuple[Fighter, Weapon, Approach]:
+    me = show_arms(ctx, me)
+    arm = keyed(arms(me), weapon)
+    assert arm is not None
+    plain = wielding(arm)
+    return me, arm, plain._replace(specialty=specialty, harmful=harmful, extra=extra, bonus=bonus)
+
+
 @action(
     "Attack",
     "The margin and the weapon are the damage.",
@@ -211,12 +222,7 @@ def attack(
     half: Half = False,
     bonus: Bonus = 0,
 ) -> None:
-    me = show_arms(ctx, me)
-    arm = keyed(arms(me), weapon)
-    assert arm is not None
-    approach = wielding(arm)._replace(
-        specialty=specialty, harmful=harmful, extra=extra, bonus=bonus
-    )
+    me, arm, approach = _take_up(ctx, me, weapon, specialty, harmful, extra, bonus)
     exchange(ctx, *engage(ctx, me, arm, approach, target, cover, split, half))
 
 

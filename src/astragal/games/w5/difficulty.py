@@ -6,6 +6,7 @@ the details of questions that are the Storyteller's alone.
 
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -104,13 +105,18 @@ def roll_in_the_open(ctx: Context, hand: Hand, difficulty: int) -> Verdict:
     return ctx.judge(verdict, (throw, hand))
 
 
+# One throw serves every Difficulty that a secret could be.
+_throw_blind = step(throw)
+
+
 @step
 def _roll_in_secret(ctx: Context, hand: Hand, difficulty: int) -> Verdict:
-    rolled = throw(ctx, hand)
+    rolled = _throw_blind(ctx, hand)
     result = judge(rolled, difficulty)
-    _tell_result(ctx, hand, rolled, difficulty, GM, result)
-    told = difficulty if how_much_to_tell(ctx, hand.who.name) else None
-    _tell_result(ctx, hand, rolled, told, EVERYONE, result)
+    if ctx.telling or not ctx.lets_pass:
+        _tell_result(ctx, hand, rolled, difficulty, GM, result)
+        told = difficulty if how_much_to_tell(ctx, hand.who.name) else None
+        _tell_result(ctx, hand, rolled, told, EVERYONE, result)
     return Verdict.of(result, rolled.critical)
 
 
@@ -143,10 +149,24 @@ def tell_outright_failure(ctx: Context, pool: Pool) -> Outcome:
 
 def conclude(ctx: Context, who: Fighter, verdict: Verdict) -> Outcome:
     ctx.settle(verdict.result.key)
-    NEAR_MISS.end(ctx, who)
-    if verdict.near and not who.foe:
-        NEAR_MISS.give(ctx, who, ends="scene", on="critical" * verdict.critical)
+    _note_how_near(ctx, who, verdict.near, verdict.critical)
     return verdict.result
+
+
+@step
+def _note_how_near(ctx: Context, who: Fighter, near: bool, critical: bool) -> None:
+    NEAR_MISS.end(ctx, who)
+    if near and not who.foe:
+        NEAR_MISS.give(ctx, who, ends="scene", on="critical" * critical)
+
+
+class Ready(NamedTuple):
+    """A test that has been declared. `granted` is "win" or "half", if either was allowed."""
+
+    pool: Pool
+    hidden: bool
+    difficulty: int
+    granted: str
 
 
 def put_to_the_test(
@@ -155,12 +175,18 @@ def put_to_the_test(
     difficulty: str,
     how: str = "roll",
     *,
-    secret: int | None = None,
     begin: Callable[[Pool], object] = lambda _: True,
 ) -> Outcome | None:
-    """Declares, rolls and settles. `build` runs again once the Storyteller has answered, since
-    Rage or wounds may have changed. `begin` then pays for the test, or calls it off with False.
-    The Storyteller is asked for a secret Difficulty unless `secret` gives it."""
+    """Declares, rolls and settles. `begin` pays for the test, or calls it off with False."""
+    ready = get_ready(ctx, build, difficulty, how)
+    return None if begin(ready.pool) is False else see_it_through(ctx, ready, ready.difficulty)
+
+
+def get_ready(
+    ctx: Context, build: Callable[[], Pool], difficulty: str, how: str, ask: bool = True
+) -> Ready:
+    """`build` runs again once the Storyteller has answered, since Rage or wounds may have
+    changed. They are asked for a secret Difficulty only with `ask`."""
     pool = build()
     hidden, against = difficulty == SECRET, f"Difficulty {difficulty}"
     unrolled = how == "win" and not pool.fails
@@ -176,9 +202,7 @@ def put_to_the_test(
 
     number, granted = 0, False
     if not pool.fails:
-        number = (
-            int(difficulty) if not hidden else secret_difficulty(ctx) if secret is None else secret
-        )
+        number = int(difficulty) if not hidden else secret_difficulty(ctx) if ask else 0
         if how != "roll":
             who = pool.hand.who
             granted = _may_win_unrolled(ctx, pool, number) if unrolled else may_take_half(ctx, who)
@@ -189,13 +213,14 @@ def put_to_the_test(
                 was.hand.rage,
             ):
                 pool.declare(ctx, against)
-    if begin(pool) is False:
-        return None
+    return Ready(pool, hidden, number, how if granted else "")
 
-    who = pool.hand.who
+
+def see_it_through(ctx: Context, ready: Ready, difficulty: int) -> Outcome:
+    pool, who = ready.pool, ready.pool.hand.who
     if pool.fails:
         return conclude(ctx, who, Verdict(tell_outright_failure(ctx, pool)))
-    if unrolled and granted:
+    if ready.granted == "win":
         return conclude(ctx, who, Verdict(tell_automatic_win(ctx, who, "wins with no roll.")))
-    roll = _roll_in_secret if hidden else roll_in_the_open
-    return conclude(ctx, who, roll(ctx, pool.hand, number))
+    roll = _roll_in_secret if ready.hidden else roll_in_the_open
+    return conclude(ctx, who, roll(ctx, pool.hand, difficulty))

@@ -4,8 +4,11 @@ from typing import Annotated
 
 from astragal.games.w5.difficulty import (
     NEAR_MISS,
+    Ready,
+    get_ready,
     put_to_the_test,
     roll_in_the_open,
+    see_it_through,
     tell_automatic_win,
 )
 from astragal.games.w5.inputs import (
@@ -53,6 +56,7 @@ from astragal.rules import (
     Toggle,
     action,
     question,
+    step,
     this_round,
 )
 
@@ -148,6 +152,16 @@ def ready_to_roll(ctx: Context, me: Garou, approach: Approach) -> OneOf[tuple[bo
     return OneOf(me, f"Roll {approach.title}?", options, "roll", rule="W5-04", wants="either")
 
 
+@step
+def _heed_the_call(ctx: Context, me: Garou, approach: Approach, told: str) -> Ready:
+    specialty, how = ready_to_roll(ctx, me, approach)
+
+    def build() -> Pool:
+        return build_pool(ctx, me, approach._replace(specialty=specialty)).holding(named=True)
+
+    return get_ready(ctx, build, told, how, ask=False)
+
+
 @action("", by="rules", outcomes=RESULTS)
 def called_test(
     ctx: Context,
@@ -163,12 +177,8 @@ def called_test(
     group: Group,
 ) -> None:
     approach = Approach(attribute, skill, False, harmful, also, extra, 0, group, reaction=True)
-    specialty, how = ready_to_roll(ctx, me, approach)
-
-    def build() -> Pool:
-        return build_pool(ctx, me, approach._replace(specialty=specialty)).holding(named=True)
-
-    put_to_the_test(ctx, build, told, how, secret=difficulty)
+    ready = _heed_the_call(ctx, me, approach, told)
+    see_it_through(ctx, ready, difficulty if ready.hidden else ready.difficulty)
 
 
 @action("Call for a test", by="gm", rules=("W5-02", "W5-14", "W5-47", *RULES), icon="lock")
