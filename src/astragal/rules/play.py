@@ -37,7 +37,17 @@ from astragal.rules.inputs import Value
 from astragal.rules.questions import Key, Question
 from astragal.rules.records import Record
 from astragal.rules.stored import name_and_version
-from astragal.rules.trail import Answered, Asked, Made, Mark, Read, Rolled, Run, Unreplayable
+from astragal.rules.trail import (
+    Answered,
+    Asked,
+    Made,
+    Mark,
+    Read,
+    Rolled,
+    Run,
+    Unreplayable,
+    occasion_of,
+)
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
@@ -277,7 +287,7 @@ class Play(Context):
         before = sum(isinstance(mark, Answered) and mark.what == name for mark in self._trail)
         id = short_id(self._run.id, name, before, place)
         asked = Asked(id, place, name, question.asked, question.prompt, question.audience)
-        return replace(asked, staff=question.to is STAFF)
+        return replace(asked, staff=question.to is STAFF, during=occasion_of(question.during))
 
     def _key_for(self, question: Question[T], asked: Asked) -> Key | None:
         if self._reply is not None and self._reply[0] == asked.id:

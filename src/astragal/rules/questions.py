@@ -39,6 +39,8 @@ class Question(ABC, Generic[T]):
     those asked and the GM. `answer_seen_by` narrows who may know the answer. A question with
     one possible answer is not asked unless `always` is set, because skipping it would betray a
     secret or the table should wait. `wants` is what advice takes the asked seat to hope for.
+    One that is asked `during` a record, such as a round, lapses with the rest of its action once
+    that record has gone or its `occasion` has passed.
     """
 
     to: Character | Sequence[Character] | Audience
@@ -50,6 +52,7 @@ class Question(ABC, Generic[T]):
     answer_seen_by: Audience | None = None
     always: bool = False
     wants: Literal["success", "failure", "either"] = "success"
+    during: Record | None = None
 
     shape: ClassVar[str]
 

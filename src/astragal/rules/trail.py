@@ -1,10 +1,13 @@
 """What is stored of an action that is waiting for an answer."""
 
+from collections.abc import Mapping
+
 from msgspec import Struct
 
 from astragal.rules.actions import Inputs
 from astragal.rules.audience import EVERYONE, Audience
 from astragal.rules.questions import Key
+from astragal.rules.records import Record
 from astragal.rules.stored import AnyRecord
 
 
@@ -50,7 +53,7 @@ class Asked(Stored, frozen=True):
     """One of the questions at which a run stands. `place` is its position among those asked
     at once. One with a `key` has been answered, and waits for the others. One that is `to` no
     character is for the GM, or for `staff`. One that only offers someone other than the actor a
-    chance is `stepping_in`."""
+    chance is `stepping_in`. `during` is the `occasion_of` the record that it lapses with."""
 
     id: str
     place: int
@@ -61,6 +64,14 @@ class Asked(Stored, frozen=True):
     key: Key | None = None
     staff: bool = False
     stepping_in: bool = False
+    during: tuple[str, ...] = ()
+
+    def has_lapsed(self, records: Mapping[str, Record]) -> bool:
+        return bool(self.during) and self.during != occasion_of(records.get(self.during[0]))
+
+
+def occasion_of(record: Record | None) -> tuple[str, ...]:
+    return (record.id, repr(record.occasion)) if record else ()
 
 
 class Run(Stored, frozen=True):

@@ -48,7 +48,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     real_dice: bool = False
     undoes: str | None = None
     closed: tuple[Run, ...] = ()
-    """The paused runs that an undo closed, so that taking it back can ask them again."""
+    """The paused runs that lapsed or that an undo closed, so that undoing this can reopen them."""
     inputs: Inputs = {}
     """An action's own, so that it can be overturned."""
     strikes: bool = False

@@ -81,7 +81,7 @@ def take_back(writer: Writer, request: Undo) -> str:
             )
     redo = own[0].undoes is not None
     writer.stage.events.append(Begun(undo.REDO, "Put back") if redo else Begun(undo.UNDO, "Undo"))
-    return _reverse(writer, [request.action], entries, reversal, own[0].scene, own[0].closed)
+    return _reverse(writer, [request.action], entries, reversal, own[0].scene)
 
 
 def _reverse(
@@ -90,7 +90,6 @@ def _reverse(
     entries: Sequence[Entry],
     reversal: undo.Reversal,
     scene: str,
-    reopened: Sequence[Run] = (),
     strikes: bool = False,
 ) -> str:
     campaign, stage = writer.campaign, writer.stage
@@ -102,7 +101,8 @@ def _reverse(
         if run not in closed
     }
     stage.paused = {run.id: mended or run for run, mended in others.values()}
-    stage.paused |= {run.id: run for run in reopened}
+    reopened = (run for entry in entries if entry.action in actions for run in entry.closed)
+    stage.paused |= {run.id: run for run in reopened if not _stem_from(run, actions)}
     for action in actions:
         writer.commit(writer.id, scene, undoes=action, closed=closed, strikes=strikes)
         closed = ()

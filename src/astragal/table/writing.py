@@ -97,9 +97,12 @@ class Writer:
             raise NotAllowed(f"This table rolls on screen; the {self.game.gm} can allow real dice.")
         self.stage.dice, self._real_dice = GivenDice(faces), bool(faces)
 
-    def commit(self, action: str, scene: str, **more: Any) -> str:
+    def commit(self, action: str, scene: str, closed: tuple[Run, ...] = (), **more: Any) -> str:
         stage = self.stage
         stage.dice.finish()
+        for run in list(stage.paused.values()):
+            if all(asked.has_lapsed(stage.records) for asked in run.open):
+                closed += (stage.paused.pop(run.id),)
         entry = Entry(
             stage.entry,
             action,
@@ -108,6 +111,7 @@ class Writer:
             self.signed,
             tuple(stage.events),
             self._real_dice,
+            closed=closed,
             fingerprint=self._fingerprint,
             **more,
         )

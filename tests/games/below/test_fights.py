@@ -2,6 +2,7 @@ import pytest
 
 from astragal.errors import Refusal
 from astragal.games.below.sheet import Printed
+from astragal.table.requests import Rewind
 from tests.games.below.carriage import (
     CATASTROPHE,
     HIT,
@@ -60,12 +61,60 @@ def test_be_58_be_r15_no_one_acts_or_sees_a_bracket_until_all_have_declared():
     assert "Ada Slow, Bo Fast" in table.told("cy")
 
 
-def test_be_58_an_answer_for_a_round_that_has_gone_changes_nothing():
+def declaring():
     table = trio()
     table.act(GM, "start_fight", who=["ada", "bo"], dice=[9, 6])
+    table.answer("ada", "slow")
+    return table
+
+
+def test_be_58_be_r15_no_one_is_left_to_declare_for_a_round_that_has_gone():
+    table = declaring()
     table.act(GM, "end_round")
-    table.answer("ada")
-    assert (table.waiting_for, table["round-scene"].phase) == (["ada", "bo"], "Declaring")
+    assert table.waiting_for == ["ada", "bo"]
+    assert table.question("bo").prompt == "Bo’s bracket for round 2?"
+
+
+@pytest.mark.parametrize("ending", ["end_fight", "remove"])
+def test_be_r15_no_one_is_left_to_declare_once_the_fight_is_over(ending):
+    table = declaring()
+    table.act("cy", "join_fight", dice=[7])
+    assert table.waiting_for == ["bo", "cy"]
+    table.act(GM if ending == "end_fight" else "round-scene", ending)
+    assert table.waiting_for == [] and not table.view("bo").questions
+
+
+@pytest.mark.parametrize("ending", ["end_round", "end_fight"])
+def test_undoing_the_end_asks_again_and_keeps_what_was_declared(ending):
+    table = declaring()
+    ended = table.act(GM, ending)
+    undone = table.undo(ended)
+    assert table.waiting_for == ["bo"]
+    table.undo(undone)
+    assert table.waiting_for == (["ada", "bo"] if ending == "end_round" else [])
+    table.undo(ended)
+    table.answer("bo", "fast")
+    assert (order(table), table.waiting_for) == ([("bo", "Fast"), ("ada", "Slow")], [])
+
+
+def test_brackets_lapse_and_come_back_when_the_end_of_the_fight_has_waited_on_a_question():
+    table = seated(ada("bleeding", ki=1), bo())
+    table.act(GM, "start_fight", who=["bo"], dice=[9])
+    ended = table.act(GM, "end_fight", dice=[9])
+    table.answer("ada", 1)
+    assert table.waiting_for == []
+    table.undo(ended)
+    assert table.waiting_for == ["bo"]
+
+
+def test_rewinding_past_the_end_of_a_fight_asks_again():
+    table = trio()
+    started = table.act(GM, "start_fight", who=["ada", "bo"], dice=[9, 6])
+    table.act(GM, "end_round")
+    table.act(GM, "end_fight")
+    table.table.act(table.seat(GM), Rewind(started))
+    assert table.waiting_for == ["ada", "bo"]
+    assert table.question("bo").prompt == "Bo’s bracket for round 1?"
 
 
 def test_be_57_a_latecomer_rolls_and_declares():
@@ -309,3 +358,24 @@ def test_be_61_be_58_the_end_of_a_fight_clears_its_board_and_what_turns_would_ha
     table.act(GM, "end_fight")
     assert conditions(table["ada"]) == []
     assert "round-scene" not in table and "place-scene-ada" not in table
+
+
+@pytest.mark.parametrize("ending", ["end_fight", "end_scene"])
+def test_be_73_be_r12_a_hold_ends_with_the_fight_or_the_scene_but_a_things_grip_lasts(ending):
+    table = fight(trio(), ada="normal") if ending == "end_fight" else trio()
+    table.act("ada", "grab", target="bo", dice=[*HIT, 9, 9])
+    afflict(table, "prone", "bo")
+    afflict(table, "grabbed", "cy", number=7)
+    assert conditions(table["bo"]) == ["grabbed", "prone"]
+    table.act(GM, ending)
+    assert [conditions(table[id]) for id in ("bo", "cy")] == [[], ["grabbed"]]
+
+
+def test_be_r12_a_hold_and_lying_flat_outlast_a_round_but_not_the_fight():
+    table = fight(trio(), ada="normal")
+    table.act("ada", "take_stance", stance="belly_down")
+    afflict(table, "grabbed", source="bo")
+    next_round(table, ada="normal")
+    assert conditions(table["ada"]) == ["belly_down", "grabbed"]
+    table.act(GM, "end_fight")
+    assert conditions(table["ada"]) == []

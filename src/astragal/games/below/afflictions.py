@@ -26,6 +26,8 @@ ENDS = {
     c.OFF_BALANCE: c.NEXT_TURN,
     c.STAGGERED: c.NEXT_TURN,
     c.SURPRISED: "round",
+    c.GRABBED: c.FIGHT,
+    c.PRONE: c.FIGHT,
     c.FLUSTERED: "Scene",
     c.FRIGHTENED: "Scene",
 }
@@ -50,14 +52,15 @@ def afflict(
     if condition is c.STAGGERED and condition.cases(who):
         return
     by = by if condition in (c.GRABBED, c.FRIGHTENED) else None
+    by_a_thing = condition is c.GRABBED and not by
     condition.give(
         ctx,
         who,
         name=f"{condition.name} by {by.name}" if by else "",
         source=by.id if by else "",
-        ends=ENDS.get(condition, ""),
+        ends="" if by_a_thing else ENDS.get(condition, ""),
         uses=max(1, number) if condition is c.ENVENOMED else 0,
-        amount=number if condition is c.GRABBED and not by else 0,
+        amount=number if by_a_thing else 0,
     )
     if condition is c.STAGGERED:
         seat(ctx, who)

@@ -5,6 +5,8 @@ from astragal.rules import Ability, Condition, Moment
 
 THIS_TURN, NEXT_TURN = "turn", "turn and the next"
 """Occasions for an effect to end on. The second becomes the first when its bearer's turn begins."""
+FIGHT = "fight"
+"""What lasts a fight ends with the Scene if there is none."""
 
 
 def _condition(name: str, text: str, rule: str, stacks: bool = False) -> Condition:

@@ -12,7 +12,7 @@ from astragal.games.below.rolling import D10, difficulty_of, shown
 from astragal.games.below.sheet import Fighter, Person
 from astragal.games.below.skills import entry_called
 from astragal.games.below.terms import ROUND
-from astragal.games.below.timekeeping import advance, drop_fleeting, in_a_fight
+from astragal.games.below.timekeeping import advance, close_fight, in_a_fight
 from astragal.games.below.turns import (
     BRACKETS,
     DECLARING,
@@ -31,7 +31,6 @@ from astragal.games.below.turns import (
 from astragal.rules import (
     Choice,
     Context,
-    Number,
     Offer,
     OneOf,
     Option,
@@ -110,25 +109,27 @@ def _is_round(world: Reader, number: int) -> bool:
 
 
 @question
-def bracket(ctx: Context, who: Fighter, number: int) -> OneOf[int]:
+def bracket(ctx: Context, who: Fighter) -> OneOf[int]:
     """BE-58."""
+    fight = this_round(ctx)
     options = [
         Option(name.lower(), name, value, NOTES[value])
         for value, name in enumerate(BRACKETS)
-        if value != FAST or can_be_fast(who)
+        if value == NORMAL or (who.present and (value != FAST or can_be_fast(who)))
     ]
-    if not (_is_round(ctx, number) and who.present):
-        options = [Option("normal", "That round is over", NORMAL)]
-    prompt = f"{who.name}’s bracket for round {number}?"
+    prompt = f"{who.name}’s bracket for round {fight.number if fight else 1}?"
     detail = "No one sees it until all have chosen."
-    return OneOf(who, prompt, options, "normal", detail=detail, rule="BE-58", wants="either")
+    return OneOf(
+        who, prompt, options, "normal", detail=detail, rule="BE-58", wants="either", during=fight
+    )
 
 
-def _collect_brackets(ctx: Context, fighters: tuple[Fighter, ...], number: int) -> None:
-    able = [who for who in fighters if not helpless(ctx, who)]
-    chosen = ctx.ask_all([bracket.of(who, number) for who in able])
-    if not ((fight := this_round(ctx)) and fight.number == number):
-        return
+@action("", by="rules")
+def declare_brackets(ctx: Context) -> None:
+    able = [who for who in _in_it(ctx) if not helpless(ctx, who)]
+    chosen = ctx.ask_all([bracket.of(who) for who in able])
+    fight = this_round(ctx)
+    assert fight is not None
     said = (f"{who.name} {BRACKETS[each]}" for who, each in zip(able, chosen, strict=True))
     ctx.tell(f"Brackets: {', '.join(said) or 'no one can act'}.", rule="BE-58")
     for who, each in zip(able, chosen, strict=True):
@@ -137,11 +138,6 @@ def _collect_brackets(ctx: Context, fighters: tuple[Fighter, ...], number: int) 
     ctx.set(fight, phase="")
     for who in _in_it(ctx):
         seat(ctx, who)
-
-
-@action("", by="rules")
-def declare_brackets(ctx: Context, *, number: Annotated[int, Number("Round", 1, 10**6)]) -> None:
-    _collect_brackets(ctx, _in_it(ctx), number)
 
 
 @action("", by="rules")
@@ -182,7 +178,7 @@ def start_fight(
         ctx.remove(old)
     first_round(ctx, (), DECLARING)
     _roll_initiative(ctx, who)
-    ctx.start(declare_brackets, number=1)
+    ctx.start(declare_brackets)
 
 
 def _cannot_join(world: Reader, who: Fighter) -> str | None:
@@ -200,10 +196,8 @@ def _cannot_join(world: Reader, who: Fighter) -> str | None:
 )
 def join_fight(ctx: Context, me: Fighter) -> None:
     _roll_initiative(ctx, (me,))
-    fight = this_round(ctx)
-    assert fight is not None
-    declared = NORMAL if helpless(ctx, me) else bracket(ctx, me, fight.number)
-    if _is_round(ctx, fight.number) and (place := place_of(ctx, me)):
+    declared = NORMAL if helpless(ctx, me) else bracket(ctx, me)
+    if place := place_of(ctx, me):
         ctx.set(place, declared=declared)
         seat(ctx, me)
 
@@ -283,7 +277,7 @@ def end_round(ctx: Context) -> None:
         next_round(ctx, DECLARING)
         for who in ctx.all(Fighter):
             _line_up(ctx, who)
-        ctx.start(declare_brackets, number=number + 1)
+        ctx.start(declare_brackets)
 
 
 @action(
@@ -300,4 +294,4 @@ def end_fight(ctx: Context) -> None:
         ctx.tell("The fight is over.")
         for record in (fight, *ctx.all(Place)):
             ctx.remove(record)
-        drop_fleeting(ctx)
+        close_fight(ctx)

@@ -122,7 +122,7 @@ def take_stance(
     if condition is c.BRACED:
         condition.give(ctx, me, seconds=2 * ROUND)
     else:
-        condition.give(ctx, me, ends="" if condition is c.BELLY_DOWN else "round")
+        condition.give(ctx, me, ends=c.FIGHT if condition is c.BELLY_DOWN else "round")
 
 
 def _cannot_study(world: Reader, me: Fighter) -> str | None:

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from astragal.games.below.conditions import NEXT_TURN, THIS_TURN
+from astragal.games.below.conditions import FIGHT, NEXT_TURN, THIS_TURN
 from astragal.games.below.corruption import catch_up, take_stock
 from astragal.games.below.dozens import Dozens
 from astragal.games.below.fate import greet_the_sun
@@ -66,8 +66,13 @@ def drop_fleeting(ctx: Context) -> None:
         _end_for_all(ctx, occasion)
 
 
-def close_scene(ctx: Context) -> None:
+def close_fight(ctx: Context) -> None:
     drop_fleeting(ctx)
+    _end_for_all(ctx, FIGHT)
+
+
+def close_scene(ctx: Context) -> None:
+    close_fight(ctx)
     _end_for_all(ctx, "Scene")
     for who in ctx.all(Person):
         ctx.set(who, spends=0)
