@@ -65,5 +65,6 @@ def test_serve_passes_its_flags_on(run, monkeypatch, flags, passed):
     monkeypatch.setitem(sys.modules, "astragal.web.server", server)
     assert run(f"serve {flags}").status == 0
     assert calls == [
-        {"host": "127.0.0.1", "port": None, "database": None, "open_browser": True} | passed
+        {"host": "127.0.0.1", "port": None, "database": None, "open_browser": True, "bot": None}
+        | passed
     ]

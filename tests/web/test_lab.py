@@ -13,12 +13,12 @@ from starlette.testclient import TestClient
 
 from astragal.analysis.comparing import Variant
 from astragal.analysis.heat_maps import Measure, Spot, heat_map
+from astragal.analysis.share import Share
 from astragal.analysis.subjects import DiceSubject
 from astragal.analysis.workers import Budget, Workers
 from astragal.rules import game as games
 from astragal.table import IN_MEMORY, Database, Table
 from astragal.web.app import create_app
-from astragal.web.heavy import Share
 from tests.web.browsing import PHONE, tap
 from tests.web.test_every_game import AXE, NARROW
 

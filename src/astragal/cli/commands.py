@@ -50,6 +50,7 @@ def astragal() -> None:
     "--database", metavar="URL", help="Where campaigns are kept.", read=not_blank("--database")
 )
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@click.option("--discord", is_flag=True, help="Run the bot whose token is ASTRAGAL_DISCORD_TOKEN.")
 def serve(
     words: tuple[str, ...],
     lan: bool,
@@ -57,15 +58,19 @@ def serve(
     port: int | None,
     database: str | None,
     no_browser: bool,
+    discord: bool,
 ) -> None:
     """Open the web table."""
     at_most(0, words, "serve takes only options, such as --port 8000")
     if lan and host:
         raise Refusal("--lan and --host both say where to listen; keep one.")
+    from astragal.discord.starting import bot_from_environment
+
+    bot = bot_from_environment() if discord else None
     from astragal.web.server import serve
 
     host = "0.0.0.0" if lan else host or "127.0.0.1"
-    serve(host=host, port=port, database=database, open_browser=not no_browser)
+    serve(host=host, port=port, database=database, open_browser=not no_browser, bot=bot)
 
 
 @astragal.command()

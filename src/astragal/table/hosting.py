@@ -1,9 +1,10 @@
 """What the server shares with a second front door that runs beside its pages."""
 
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Executor
 from dataclasses import dataclass
 
+from astragal.analysis.workers import Workers
+from astragal.table.reckoner import Reckoner
 from astragal.table.seats import Seat
 from astragal.table.table import Table
 
@@ -14,7 +15,8 @@ class Hosting:
     that adds it to a Discord server, or else the `trouble` that keeps it from running."""
 
     table: Table
-    workers: Executor
+    workers: Workers
+    reckoner: Reckoner
     link_to: Callable[[Seat], str]
     install: str = ""
     trouble: str = ""

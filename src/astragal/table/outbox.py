@@ -94,6 +94,11 @@ class Outbox:
             if all(due.cursor == reader.end for due in idle):
                 return [due for due in found if due]
 
+    def due_to(self, outlet: Outlet) -> list[Due]:
+        with self._database.reading() as db:
+            others = outlets(db, OUTLET.campaign == outlet.campaign, OUTLET.seat != outlet.seat)
+        return self.due(outlet.campaign, {other.seat for other in others})
+
     def _move_on(self, idle: Sequence[Due]) -> None:
         for cursor in {due.cursor for due in idle}:
             seats = [due.outlet.seat for due in idle if due.cursor == cursor]
@@ -151,7 +156,7 @@ class _Reader:
         return self.channels.get(scene) or self.channels.get("")
 
     def _where(self, outlet: Outlet, scene: str) -> str:
-        name = self.campaign.records[scene].title
+        name = next(each.name for each in self.campaign.scenes if each.id == scene)
         if outlet.person:
             return f"{self.campaign.name} · {name}"
         return "" if outlet.scene or scene == self.campaign.settings.live_scene else name
@@ -252,6 +257,7 @@ class _Changes:
         for action, own in campaign.entries_of(reversed_).items():
             touched |= {action, *(e.action for e in campaign.following(action, own[0].number))}
         # An undo's card quotes what it undid, which may since have been struck, hidden or edited.
-        touched |= {undo for undo, _ in campaign.undos_of(touched)} if touched else set()
-        self.actions = campaign.entries_of(touched) if touched else {}
-        self.undone = campaign.undone(touched) if touched else set()
+        quoted = set(touched)
+        while quoted := {undo for undo, _ in campaign.undos_of(quoted)} - touched:
+            touched |= quoted
+        self.actions, self.undone = campaign.entries_of(touched), campaign.undone(touched)

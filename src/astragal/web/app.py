@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -15,9 +16,11 @@ from starlette.responses import Response
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
+from astragal.analysis.share import Share
 from astragal.analysis.workers import Workers
 from astragal.rules.game import installed_games
 from astragal.table import Table
+from astragal.table.hosting import Beside, Hosting
 from astragal.table.reckoner import Reckoner
 from astragal.web import (
     api,
@@ -27,12 +30,12 @@ from astragal.web import (
     exchange,
     inviting,
     lab,
+    linking,
     live,
     odds,
     seat,
 )
 from astragal.web.doors import Doors
-from astragal.web.heavy import Share
 from astragal.web.http import problem
 
 DEADLINES_EVERY = 1
@@ -45,14 +48,26 @@ class Static(StaticFiles):
         return response
 
 
-def create_app(table: Table, doors: Doors | None = None) -> Starlette:
+def create_app(table: Table, doors: Doors | None = None, bot: Beside | None = None) -> Starlette:
     static = [
         Mount(f"/static/games/{game.id}", Static(directory=game.folder / "static"))
         for game in installed_games()
         if (game.folder / "static").is_dir()
     ]
     static.append(Mount("/static", Static(directory=Path(__file__).with_name("static"))))
-    parts = (entrance, inviting, seat, odds, community, belongings, exchange, live, api, lab)
+    parts = (
+        entrance,
+        inviting,
+        linking,
+        seat,
+        odds,
+        community,
+        belongings,
+        exchange,
+        live,
+        api,
+        lab,
+    )
     app = Starlette(
         routes=[*(route for part in parts for route in part.ROUTES), *static],
         middleware=[Middleware(GZipMiddleware, compresslevel=5)],
@@ -63,6 +78,9 @@ def create_app(table: Table, doors: Doors | None = None) -> Starlette:
     app.state.workers = Workers()
     app.state.lab_share = Share(app.state.workers)
     app.state.reckoner = Reckoner(app.state.workers)
+    link_to = partial(inviting.link_to_seat, table, app.state.doors)
+    hosting = Hosting(table, app.state.workers, app.state.reckoner, link_to)
+    app.state.bot, app.state.hosting = bot, hosting if bot else None
     table.listeners.append(app.state.hub.changed)
     return app
 
@@ -80,8 +98,11 @@ async def _keeping_time(app: Starlette) -> AsyncIterator[None]:
             await asyncio.sleep(DEADLINES_EVERY)
 
     watching = asyncio.create_task(watch())
+    beside = [asyncio.create_task(app.state.bot(app.state.hosting))] if app.state.bot else []
     yield
-    watching.cancel()
+    for task in (watching, *beside):
+        task.cancel()
+    await asyncio.gather(*beside, return_exceptions=True)
     app.state.doors.close_tunnel()
     app.state.reckoner.close()
     app.state.workers.shutdown(cancel_futures=True)

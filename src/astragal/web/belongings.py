@@ -73,7 +73,7 @@ def whisper(call: Call) -> Response:
 def options(call: Call) -> Response:
     scene, actor = call.given("scene") or None, call.given("actor") or None
     screen = Screen(call.table, call.seat, scene, actor, cards=0, buttons=False)
-    return HTMLResponse(screen.render("panels/options.html"))
+    return HTMLResponse(screen.render("panels/options.html", discord=bool(call.hosting)))
 
 
 @endpoint

@@ -14,6 +14,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from astragal.errors import NotAllowed, NotFound, Refusal
 from astragal.table import Lobby, Seat, Table
+from astragal.table.hosting import Hosting
 from astragal.table.reckoner import Reckoner
 from astragal.web.templating import render
 
@@ -47,6 +48,12 @@ class Call:
     def reckoner(self) -> Reckoner:
         reckoner: Reckoner = self.request.app.state.reckoner
         return reckoner
+
+    @property
+    def hosting(self) -> Hosting | None:
+        """If the Discord bot runs."""
+        hosting: Hosting | None = self.request.app.state.hosting
+        return hosting
 
     @property
     def lobby(self) -> Lobby:

@@ -7,6 +7,7 @@ from starlette.routing import Route
 
 from astragal.errors import NotAllowed, NotFound
 from astragal.rules.inputs import read_choice
+from astragal.table import Seat, Table
 from astragal.table.passes import Passes
 from astragal.table.reckoning import never
 from astragal.web.addresses import is_loopback
@@ -103,6 +104,16 @@ def let_in(call: Call) -> Response:
     who, number = call.given("who"), call.given("number")
     Passes(call.table).answer(call.seat, who, number, bool(call.given("yes")))
     return Response(status_code=204)
+
+
+def link_to_seat(table: Table, doors: Doors, seat: Seat) -> str:
+    """For someone who is not on a page yet."""
+    if not doors.origins:
+        raise NotFound(
+            "Only the host’s computer can open the pages; ask them to tap “Over the internet” "
+            "under Invite."
+        )
+    return f"{doors.origins[0]}/move/{Passes(table).link(seat)}"
 
 
 @endpoint

@@ -13,6 +13,7 @@ from starlette.applications import Starlette
 
 from astragal.errors import Refusal, quote
 from astragal.table import Database, Lobby, Table
+from astragal.table.hosting import Beside
 from astragal.web.addresses import origin, reachable_at
 from astragal.web.app import create_app
 from astragal.web.doors import Doors
@@ -20,7 +21,9 @@ from astragal.web.doors import Doors
 USUAL_PORT = 8420
 
 
-def serve(host: str, port: int | None, database: str | None, open_browser: bool) -> None:
+def serve(
+    host: str, port: int | None, database: str | None, open_browser: bool, bot: Beside | None
+) -> None:
     with listen(host, port) as listener:
         table = Table(Database(database))
         address, port = listener.getsockname()[:2]
@@ -35,11 +38,13 @@ def serve(host: str, port: int | None, database: str | None, open_browser: bool)
         if open_browser:
             Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         with suppress(KeyboardInterrupt):
-            server(table, listener, origins).run(sockets=[listener])
+            server(table, listener, origins, bot).run(sockets=[listener])
         table.database.close()
 
 
-def server(table: Table, listener: socket.socket, origins: list[str]) -> uvicorn.Server:
+def server(
+    table: Table, listener: socket.socket, origins: list[str], bot: Beside | None = None
+) -> uvicorn.Server:
     address, port = listener.getsockname()[:2]
 
     def listen_too(address: str) -> None:
@@ -47,7 +52,7 @@ def server(table: Table, listener: socket.socket, origins: list[str]) -> uvicorn
         more = _uvicorn(app, lifespan="off")
         Thread(target=more.run, args=([listen(address, port)],), daemon=True).start()
 
-    app = create_app(table, Doors(origins, port, origin(_own(address), port), listen_too))
+    app = create_app(table, Doors(origins, port, origin(_own(address), port), listen_too), bot)
     return _uvicorn(app, lifespan="on")
 
 

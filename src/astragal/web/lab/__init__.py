@@ -11,9 +11,10 @@ from starlette.routing import Route
 
 from astragal.analysis.comparing import Comparison, compare
 from astragal.analysis.heat_maps import HeatMap, heat_map
+from astragal.analysis.share import Share
 from astragal.analysis.workers import Busy, WorkerLost
 from astragal.errors import Refusal
-from astragal.web.heavy import Abandoned, Share, while_wanted
+from astragal.web.heavy import Abandoned, while_wanted
 from astragal.web.http import HEADERS
 from astragal.web.lab import drawing
 from astragal.web.lab.mapping import Map, read_map
