@@ -27,6 +27,9 @@ Effects = list[tuple[int, State, Pending]]
 BUDGET = 100_000
 """Counted in edges between states, so that giving up is repeatable: about half a second."""
 PER_STATE, PER_RUN = 10, 2
+MOVE_SHARE = 25
+"""One move may take this fraction of the budget, in runs. More ways than that lead to too many
+states, and a long move, such as everyone's Initiative, would be slow to show it."""
 NEGLIGIBLE = 1e-9
 
 
@@ -51,11 +54,11 @@ class _Mover(Solver):
 
     def __init__(self, tactics: Tactics, budget: int) -> None:
         super().__init__(lambda _: (), True, budget, True, True)
-        self._tactics = tactics
+        self._tactics, self.each = tactics, budget
         self.seen: dict[str, None] = {}
 
     def effects(self, world: World, move: Move) -> Dist[Any]:
-        self.seen = {}
+        self.seen, self.left = {}, self.each
         self._worldly.clear()  # a step taken from there would not say what it read
         ends = self.solve_rule(world, _following, move)
         assert isinstance(ends, Dist)
@@ -102,7 +105,7 @@ class Chain:
         self._fight, self._tactics, self._budget = fight, fight.tactics, budget
         self._game = find_game(fight.game)
         self._steady = _Steady(self._game, fight.scene, fight.tactics)
-        self._mover = _Mover(fight.tactics, budget // PER_RUN)
+        self._mover = _Mover(fight.tactics, budget // MOVE_SHARE)
         self._solved: dict[Move, dict[tuple[str, ...], dict[Any, Effects]]] = {}
         self._numbers: dict[tuple[Pending, int], dict[tuple[Any, ...], int]] = {}
         self._states: list[tuple[State, Pending, int]] = []
@@ -114,7 +117,7 @@ class Chain:
         for state in self._states:
             self._edges.append(edges := self._onward(*state))
             self._budget -= PER_STATE + len(edges)
-            if self._budget < len(self._states) - len(self._edges):
+            if self._budget < PER_STATE * (len(self._states) - len(self._edges)):
                 raise TooCostly(TOO_MANY)
         self._ends = ends_of(self._edges, self._budget * 4)
 
@@ -200,13 +203,13 @@ class Chain:
 
     def _solve(self, state: State, move: Move) -> Effects:
         world = World(self._game, records_in(state), self._fight.scene)
-        before, effects = self._mover.left, []
+        effects = []
         for end, weight in self._mover.effects(world, move).weights.items():
             following, changes = end, {}
             if type(end) is Did:
                 following, changes = end.result, self._changes(end.world)
             effects.append((weight, changes, following))
-        self._budget -= PER_RUN * (before - self._mover.left)
+        self._budget -= PER_RUN * (self._mover.each - self._mover.left)
         ids = tuple(self._mover.seen)
         solved = self._solved.setdefault(move, {}).setdefault(ids, {})
         solved[tuple(map(state.get, ids))] = effects
