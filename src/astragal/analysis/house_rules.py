@@ -9,7 +9,7 @@ from functools import cache
 from astragal.errors import Refusal, quote, unknown
 from astragal.rules.actions import Action, Inputs, Parameter
 from astragal.rules.context import Records
-from astragal.rules.fields import fields_of
+from astragal.rules.fields import Labelled, fields_of
 from astragal.rules.game import Game
 from astragal.rules.inputs import Choice, Input, Number, Toggle
 from astragal.rules.records import Rulings
@@ -18,11 +18,15 @@ PREFIX = "rulings."
 LARGEST = 1_000_000
 
 
-@cache
 def house_rules(game: Game) -> dict[str, Parameter]:
-    """The rulings that are a switch, a number or a choice."""
-    usual, found = game.rulings(), {}
-    for name, field in fields_of(game.rulings).items():
+    return parameters_of(game.rulings, PREFIX)
+
+
+@cache
+def parameters_of(kind: type[Labelled], prefix: str = "") -> dict[str, Parameter]:
+    """Its fields that are a switch, a number or a choice."""
+    usual, found = kind(), {}
+    for name, field in fields_of(kind).items():
         default = getattr(usual, name)
         declared: Input
         if isinstance(default, bool):
@@ -35,7 +39,7 @@ def house_rules(game: Game) -> dict[str, Parameter]:
             declared = Choice(field.label, field.choices)
         else:
             continue
-        found[PREFIX + name] = Parameter(PREFIX + name, declared, False, default)
+        found[prefix + name] = Parameter(prefix + name, declared, False, default)
     return found
 
 

@@ -20,6 +20,8 @@ T = TypeVar("T")
 Progress = Callable[[int, int], object]
 
 FIGHTS, MOST_FIGHTS = 1_000, 1_000_000
+SEEDS = 1_000_000
+"""A seed that is picked for someone is below this, so that it is short to type."""
 Z = 1.959964
 """For intervals that hold the true value 95 times in 100."""
 AHEAD = 64
@@ -66,11 +68,11 @@ class Report:
         places = [self.fight.tactics.everyone.index(id) for id in ids]
         return self.chance(lambda ending: any(ending.fallen[place] for place in places))
 
-    def fates(self, id: str) -> dict[str, Chance]:
-        """Each way in which they can be out of it, by its word."""
-        place = self.fight.tactics.everyone.index(id)
-        words = sorted({ending.fallen[place] for ending in self.endings} - {""})
-        return {word: self.chance(partial(_fell, place, word)) for word in words}
+    def fates(self, *ids: str) -> dict[str, Chance]:
+        """For each way of being out of it, by its word, that any of them is."""
+        places = [self.fight.tactics.everyone.index(id) for id in ids]
+        words = sorted({ending.fallen[place] for ending in self.endings for place in places} - {""})
+        return {word: self.chance(partial(_fell, places, word)) for word in words}
 
     @property
     def mean_length(self) -> tuple[float, float] | None:
@@ -86,8 +88,8 @@ def _ended(key: OutcomeKey, ending: Ending) -> bool:
     return ending.outcome == key
 
 
-def _fell(place: int, word: str, ending: Ending) -> bool:
-    return ending.fallen[place] == word
+def _fell(places: list[int], word: str, ending: Ending) -> bool:
+    return word in [ending.fallen[place] for place in places]
 
 
 def solve(fight: Fight) -> Report | None:
@@ -107,6 +109,7 @@ def simulate(
     progress: Progress = lambda *_: None,
     *,
     exact: bool = True,
+    ahead: int = AHEAD,
 ) -> Report:
     """The report is the same on any executor, or none.
 
@@ -128,7 +131,9 @@ def simulate(
     def tell() -> None:
         progress(tallied.total(), fights)
 
-    results = _in_order(executor, calls(), tell) if executor else (call() for call in calls())
+    results = (
+        _in_order(executor, calls(), tell, ahead) if executor else (call() for call in calls())
+    )
     with closing(results):
         for result in results:
             if isinstance(result, Report):
@@ -146,12 +151,12 @@ def simulate(
 
 
 def _in_order(
-    executor: Executor, calls: Iterator[Callable[[], T]], waiting: Callable[[], object]
+    executor: Executor, calls: Iterator[Callable[[], T]], waiting: Callable[[], object], ahead: int
 ) -> Generator[T, None, None]:
     futures: deque[Future[T]] = deque()
     try:
         while True:
-            for call in islice(calls, AHEAD - len(futures)):
+            for call in islice(calls, ahead - len(futures)):
                 futures.append(executor.submit(call))
             if not futures:
                 return

@@ -28,6 +28,12 @@ depth_option = value_option(
     help=f"How many times a die may explode; {api.DEPTH} unless given.",
     read=whole_number("--depth", "a whole number, 0 or more"),
 )
+workers_option = value_option(
+    "--workers",
+    metavar="N",
+    help="Use at most this many cores; all unless given.",
+    read=whole_number("--workers", "a whole number from 1 to 1024", range(1, 1025)),
+)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -135,12 +141,7 @@ def odds(context: click.Context, words: tuple[str, ...], depth: int | None, as_j
 @astragal.command(context_settings=_NOTATION)
 @click.argument("words", nargs=-1, metavar="NOTATION | GAME ROLL  KEY=VALUES...")
 @depth_option
-@value_option(
-    "--workers",
-    metavar="N",
-    help="Use at most this many cores; all unless given.",
-    read=whole_number("--workers", "a whole number from 1 to 1024", range(1, 1025)),
-)
+@workers_option
 @click.option("--exact", is_flag=True, help="Give exact chances in the table or CSV.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for spreadsheets.")
 @json_flag
@@ -159,6 +160,45 @@ def sweep(context: click.Context, /, words: tuple[str, ...], **flags: Any) -> No
     from astragal.cli.sweeping import run_sweep
 
     run_sweep(words, **flags)
+
+
+@astragal.command()
+@click.argument("words", nargs=-1, metavar="GAME | CAMPAIGN | SCRIPT.toml  [KEY=VALUE]...")
+@value_option("--party", metavar="NAMES", help="Who is in the party; those in play unless given.")
+@value_option("--foes", metavar="NAMES", help="Whom they fight; NAME:3 is three of one foe.")
+@value_option("--scene", metavar="NAME", help="Whose cast; the scene being played unless given.")
+@value_option(
+    "--database", metavar="URL", help="Where the campaign is kept.", read=not_blank("--database")
+)
+@value_option(
+    "--fights",
+    metavar="N",
+    help="How many to sample; 1000 unless given.",
+    read=whole_number("--fights", "a whole number, such as 10000"),
+)
+@value_option(
+    "--seed",
+    metavar="N",
+    help="Sample the same fights every time.",
+    read=whole_number("--seed", "a whole number"),
+)
+@workers_option
+@click.option("--sample", is_flag=True, help="Sample even a fight that can be solved exactly.")
+@json_flag
+def simulate(words: tuple[str, ...], **flags: Any) -> None:
+    """Test a fight: who wins, how long it takes and who falls.
+
+    The cast is that of a game's ready table, of a campaign, or of a script's end. Each KEY is a
+    choice of tactics or a house rule; “astragal games GAME” lists them.
+
+    \b
+    astragal simulate w5
+    astragal simulate d6 --party osric,yara --foes hound:3 first=foes
+    astragal simulate "Friday night" --fights 10000 --seed 7
+    """
+    from astragal.cli.simulating import run_simulation
+
+    run_simulation(words, **flags)
 
 
 @astragal.command()

@@ -1,8 +1,8 @@
 """The games and their actions, drawn from the declarations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from astragal.analysis.house_rules import house_rules
+from astragal.analysis.house_rules import house_rules, parameters_of
 from astragal.cli.terminal import Terminal
 from astragal.errors import spelled
 from astragal.rules.actions import Action, Parameter
@@ -31,9 +31,11 @@ def show_game(game: Game) -> None:
     if rules := house_rules(game):
         out.say()
         out.say(("House rules", "bold"), ", which a core roll takes as it does its inputs")
-        for rule in rules.values():
-            accepts = f"  {rule.input.label}: {rule.input.describe()}"
-            out.say((_typed(rule), "cyan"), accepts, indent=2, hang=2)
+        _show_settings(out, rules.values())
+    if game.tactics:
+        out.say()
+        out.say(("Tactics", "bold"), f", for “astragal simulate {game.id} key=value...”")
+        _show_settings(out, parameters_of(game.tactics).values())
     out.say()
     out.say(("Table actions", "bold"), ", for the web table and “astragal play”")
     for action in game.actions:
@@ -44,6 +46,12 @@ def show_game(game: Game) -> None:
     for foes, label in ((False, "Players’"), (True, "Foes")):
         if ids := [who.id for who in game.ready.characters if who.foe == foes]:
             out.say(f"{label}: {', '.join(ids)}", indent=2, hang=2)
+
+
+def _show_settings(out: Terminal, settings: Iterable[Parameter]) -> None:
+    for each in settings:
+        accepts = f"  {each.input.label}: {each.input.describe()}"
+        out.say((_typed(each), "cyan"), accepts, indent=2, hang=2)
 
 
 def _taker(game: Game, action: Action) -> str:

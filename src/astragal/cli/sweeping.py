@@ -1,11 +1,10 @@
 """What `sweep` does, once its flags have been read."""
 
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from astragal import api
 from astragal.analysis.sweeps import sweep
+from astragal.cli.progress import progress_bar
 from astragal.cli.roll_and_odds import print_any_size_of_number
 from astragal.cli.rows import print_rows
 from astragal.errors import Refusal
@@ -27,7 +26,7 @@ def run_sweep(
         )
     what, inputs = api.take_inputs(words)
     subject = api.sweep_subject(what, depth)
-    with _progress() as progress:
+    with progress_bar("Sweeping") as progress:
         swept = sweep(subject, inputs, workers=workers, progress=progress)
     print_any_size_of_number()
     if as_json:
@@ -37,16 +36,3 @@ def run_sweep(
     else:
         title, headings, *lines = swept.to_table(exact).split("\n")
         print_rows([[(title, "bold")], [(headings, "dim")], *([line] for line in lines)])
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[int, int], object] | None]:
-    if not (sys.stderr and sys.stderr.isatty()):
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Sweeping", total=None)
-        yield lambda done, cells: bar.update(task, completed=done, total=cells)

@@ -8,6 +8,8 @@ from threading import Lock
 
 from alembic import command
 from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 from platformdirs import user_data_path
 from sqlalchemy import URL, Connection, StaticPool, create_engine, event, inspect, make_url
@@ -25,18 +27,26 @@ def default_path() -> Path:
 
 
 class Database:
-    """`where` is a file's path or an `sqlite:///` URL. `IN_MEMORY` is for one thread only."""
+    """`where` is a file's path or an `sqlite:///` URL. `IN_MEMORY` is for one thread only.
 
-    def __init__(self, where: str | Path | None = None) -> None:
+    One that is `read_only` is neither made nor migrated, and a server may be using it.
+    """
+
+    def __init__(self, where: str | Path | None = None, *, read_only: bool = False) -> None:
         url = _url(where or default_path())
         self.path = Path(url.database) if url.database not in (None, "", ":memory:") else None
+        if read_only and self.path:
+            uri = self.path.absolute().as_uri()
+            url = URL.create("sqlite", database=uri, query={"mode": "ro", "uri": "true"})
         pool = {"max_overflow": -1} if self.path else {"poolclass": StaticPool}
         self._engine = create_engine(url, connect_args={"timeout": 30}, **pool)
         event.listen(self._engine, "connect", _configure)
         try:
-            if self.path:
+            if self.path and read_only:
+                self.path.stat()
+            elif self.path:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._migrate()
+            self._migrate(read_only)
         except (OSError, DatabaseError) as error:
             cause = error.strerror if isinstance(error, OSError) else error.orig
             raise Refusal(
@@ -65,10 +75,13 @@ class Database:
     def close(self) -> None:
         self._engine.dispose()
 
-    def _migrate(self) -> None:
+    def _migrate(self, read_only: bool) -> None:
         config = Config()
         config.set_main_option("script_location", "astragal.table:migrations")
         try:
+            if read_only:
+                self._check_version(ScriptDirectory.from_config(config))
+                return
             with _MIGRATING:
                 self._claim()
                 with self.writing() as connection:
@@ -77,6 +90,19 @@ class Database:
         except BaseException:
             self.close()
             raise
+
+    def _check_version(self, migrations: ScriptDirectory) -> None:
+        with self._engine.connect() as connection:
+            if "campaigns" not in inspect(connection).get_table_names():
+                raise Refusal(
+                    f"The database at {self.path} holds no campaigns; give another with --database."
+                )
+            version = MigrationContext.configure(connection).get_current_revision()
+        if migrations.get_revision(version or "base") != migrations.get_revision("head"):
+            raise Refusal(
+                f"The database at {self.path} is from an older Astragal; "
+                "run astragal serve once to bring it up to date."
+            )
 
     def _claim(self) -> None:
         """WAL mode is stored in the file, so set it only in one that is ours or empty."""

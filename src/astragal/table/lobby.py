@@ -118,6 +118,11 @@ class Lobby:
             writer.commit(short_id(id), FIRST_SCENE)
             return gm, seats.add_key(db, table.token(), gm)
 
+    def gm_of(self, campaign: str) -> Seat:
+        """For whoever holds the database itself."""
+        with self.table.reading(campaign) as found:
+            return next(seat for seat in found.seats if seat.gm)
+
     def recover_gm(self, campaign: str) -> tuple[Seat, str]:
         """For the host, on any device."""
         with self.table.writing(campaign) as found:

@@ -9,8 +9,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from astragal.analysis.lineups import Lineup
 from astragal.dice.sources import RandomDice, Source
-from astragal.errors import Refusal
+from astragal.errors import NotAllowed, Refusal
 from astragal.rules.actions import Outcome
 from astragal.rules.game import Game, find_game
 from astragal.table import acting, lists, moderation, notes, pictures, requests
@@ -134,6 +135,15 @@ class Table:
         with self.reading(seat.campaign) as campaign:
             check_sees_odds(campaign, seat := campaign.seat(seat.id))
             return prospect_of(campaign, seat, question, answer)
+
+    def lineup(self, seat: Seat, scene: str | None = None) -> Lineup:
+        """A scene's cast, to simulate."""
+        with self.reading(seat.campaign) as campaign:
+            if not (seat := campaign.seat(seat.id)).gm:
+                raise NotAllowed(
+                    f"A simulation reads secrets; ask the {campaign.game.gm} to run it."
+                )
+            return Lineup(campaign.known_to(seat, scene))
 
     def undo_preview(self, seat: Seat, action: str) -> UndoPreview:
         with self.reading(seat.campaign) as campaign:

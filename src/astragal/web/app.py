@@ -28,6 +28,7 @@ from astragal.web import (
     community,
     entrance,
     exchange,
+    fights,
     inviting,
     lab,
     linking,
@@ -61,6 +62,7 @@ def create_app(table: Table, doors: Doors | None = None, bot: Beside | None = No
         linking,
         seat,
         odds,
+        fights,
         community,
         belongings,
         exchange,
@@ -81,6 +83,7 @@ def create_app(table: Table, doors: Doors | None = None, bot: Beside | None = No
     link_to = partial(inviting.link_to_seat, table, app.state.doors)
     hosting = Hosting(table, app.state.workers, app.state.reckoner, link_to)
     app.state.bot, app.state.hosting = bot, hosting if bot else None
+    app.state.simulator = fights.Simulator(app.state.workers)
     table.listeners.append(app.state.hub.changed)
     return app
 

@@ -20,7 +20,7 @@ from astragal.web.templating import render
 
 LARGEST_BODY = 250_000
 HOST_COOKIE, SEAT_COOKIE = "astragal_host", "astragal_seat_"
-JSON = "application/json"
+JSON, JSON_LINES = "application/json", "application/x-ndjson"
 HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": (
@@ -173,7 +173,10 @@ def _check_length(length: int, largest: int) -> None:
 
 
 def problem(request: Request, message: str, status: int) -> Response:
-    if request.scope["path"].startswith("/api/") or request.headers.get("accept") == JSON:
+    if request.scope["path"].startswith("/api/") or request.headers.get("accept") in (
+        JSON,
+        JSON_LINES,
+    ):
         return JSONResponse({"error": message}, status)
     if request.headers.get("hx-request"):
         return HTMLResponse(

@@ -1,0 +1,86 @@
+"""Seconds from the tap on “Test this fight” to its result: python benchmarks/fight_panel.py
+
+Four against four, through a real server and its workers. Cold is with no worker started, opened is
+the first run two seconds after the panel opens, and warm is a later run with other sides. Each is
+the median of three servers. The first figure is by the clock, so the cores should be idle; the one
+in brackets is the CPU time of the server and its workers.
+"""
+
+import json
+import re
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, Request, build_opener
+
+import psutil
+
+from astragal.rules.game import find_game, installed_games
+
+PICKING = 2
+fetch = build_opener(ProxyHandler({})).open
+
+
+@contextmanager
+def gm_at(game):
+    """Gives a function that sends the GM's request to the panel."""
+    with TemporaryDirectory() as folder:
+        flags = "--port", "0", "--no-browser", "--database", Path(folder, "table.sqlite")
+        command = sys.executable, "-m", "astragal", "serve", *flags
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                link = next(
+                    filter(None, (re.search(r"(http\S+)/host/(\S+)", x) for x in server.stdout))
+                )
+                body, host = json.dumps({"game": game.id}).encode(), f"Bearer {link[2]}"
+                new = Request(f"{link[1]}/api/campaigns", body, {"Authorization": host})
+                made = json.load(fetch(new))
+                seat = f"{link[1]}/seat/{made['seat']['id']}"
+                cookie = {"Cookie": f"astragal_seat_{made['seat']['id']}={made['key']}"}
+                fetch(Request(seat, None, cookie)).read()
+                yield lambda form=None: fetch(Request(f"{seat}/fight", form, cookie)).read()
+            finally:
+                server.terminate()
+
+
+def cpu_seconds():
+    return sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children(recursive=True))
+
+
+def seconds(send, game, skip=0):
+    cast = game.ready.characters
+    party = [("party", who.id) for who in cast if not who.foe][skip:][:4]
+    foes = [("foes", who.id) for who in cast if who.foe and game.tactics.needs_foes]
+    spent, began = cpu_seconds(), time.perf_counter()
+    reply = send(urlencode([*party, *islice(cycle(foes), 4)]).encode())
+    assert "html" in json.loads(reply.splitlines()[-1])
+    return time.perf_counter() - began, cpu_seconds() - spent
+
+
+def times(game):
+    with gm_at(game) as send:
+        cold = seconds(send, game)
+    with gm_at(game) as send:
+        send()
+        time.sleep(PICKING)
+        return cold, seconds(send, game), seconds(send, game, skip=1)
+
+
+def main():
+    print("| Game | Cold | Opened | Warm |\n|-|-|-|-|")
+    for game in list(map(find_game, sys.argv[1:])) or installed_games():
+        cells = [
+            f"{median(clock for clock, _ in runs):.2f} ({median(cpu for _, cpu in runs):.2f})"
+            for runs in zip(*(times(game) for _ in range(3)), strict=True)
+        ]
+        print(f"| {game.id} | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
