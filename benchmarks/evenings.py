@@ -52,7 +52,7 @@ def forget():
     for name, module in list(sys.modules.items()):
         if name.startswith(REMEMBERING):
             for value in vars(module).values():
-                if hasattr(value, "cache_clear") and value.__module__ == name:
+                if hasattr(value, "cache_clear") and value.__module__ in (name, "fractions"):
                     value.cache_clear()
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from astragal.analysis.consequences import Track, outcome_weights
+from astragal.analysis.consequences import Track, fraction, outcome_weights
 from astragal.analysis.odds import Analyst, Odds
 from astragal.errors import listing
 from astragal.rules.actions import Action
@@ -63,7 +63,7 @@ def best_answer(
 
 def _worth(odds: Odds, sign: int) -> Fraction:
     total = sum(outcome.worth * weight for outcome, weight in outcome_weights(odds).items())
-    return Fraction(sign * total, odds.ends.total)
+    return fraction(sign * total, odds.ends.total)
 
 
 def _undercuts(ours: Sequence[Costs], theirs: Sequence[Costs]) -> bool:

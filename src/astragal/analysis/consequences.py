@@ -1,6 +1,6 @@
 """What an action leaves behind: each record's possible versions, and the spread of each track."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -14,6 +14,9 @@ from astragal.rules.secrets import Dealt
 
 Track = tuple[str, str]
 """A record's id, and one of its fields that holds a number."""
+
+fraction: Callable[[int, int], Fraction] = lru_cache(maxsize=4096)(Fraction)
+"""The same few come up in every case, and one object compares with itself at no cost."""
 
 
 class Shift(NamedTuple):
@@ -37,8 +40,8 @@ class Consequences:
         self.total, self.lost = odds.ends.total, odds.ends.weights.get(BEYOND, 0)
         self.dealt: dict[tuple[str, str], dict[int, int]] = {}
         self.flags: dict[str, int] = {}
-        self.versions: dict[tuple[Record, Record], int] = {}
-        flags, versions = self.flags, self.versions
+        flags, start = self.flags, dict[str, Record]()
+        changes: dict[tuple[str, Record | None], int] = {}
         for end, weight in odds.ends.weights.items():
             if end is BEYOND:
                 continue
@@ -52,9 +55,14 @@ class Consequences:
             for to, amount in dealt.items():
                 amounts = self.dealt.setdefault(to, {})
                 amounts[amount] = amounts.get(amount, 0) + weight
-            for id, after in world.changed:
-                if after is not None and (before := world.start.get(id)) is not None:
-                    versions[before, after] = versions.get((before, after), 0) + weight
+            start = world.start
+            for change in world.changed:
+                changes[change] = changes.get(change, 0) + weight
+        self.versions = {
+            (start[id], after): weight
+            for (id, after), weight in changes.items()
+            if after is not None and id in start
+        }
         self.complete = not flags.pop(UNKNOWN, 0)
 
     @cached_property
@@ -69,12 +77,12 @@ class Consequences:
 
     @property
     def beyond(self) -> Fraction:
-        return Fraction(self.lost, self.total)
+        return fraction(self.lost, self.total)
 
     def costs(self, payers: Collection[str]) -> dict[Track, Fraction]:
         """How far each of these characters' tracks moves the bad way, on average."""
         return {
-            track: Fraction(shift.gain if shift.field.worse == "up" else -shift.gain, self.total)
+            track: fraction(shift.gain if shift.field.worse == "up" else -shift.gain, self.total)
             for track, shift in self.shifts.items()
             if shift.field.worse and shift.record.owner in payers
         }

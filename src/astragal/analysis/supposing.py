@@ -1,11 +1,19 @@
 """Which values of a secret to work out the odds for, where not all of them are worth the wait."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
+from astragal.analysis.odds import Odds
+from astragal.rules.context import Records
 from astragal.rules.secrets import Hidden
 
 MOST_AT_A_GLANCE = 24
+Values = Callable[[Hidden], Sequence[Any]]
+
+
+class _Fix(Exception):
+    pass
 
 
 class Glance:
@@ -17,16 +25,31 @@ class Glance:
         self._chosen, self._cases = chosen, 1
         self._values: dict[tuple[str, ...], Sequence[Any]] = {}
 
-    def __call__(self, secret: Hidden) -> Sequence[Any]:
-        if secret.key not in self._values:
-            values = secret.possible
-            if self._cases > 1 and self._cases * len(values) > MOST_AT_A_GLANCE:
-                named = {str(value): value for value in values}
-                values = [named.get(self._chosen.get(secret.label, ""), values[len(values) // 3])]
-                self.fixed.append((secret, values[0]))
+    def odds(self, known: Records, solve: Callable[[Records, Values], list[Odds]]) -> list[Odds]:
+        """A field that is fixed goes into the records, or each case would stop for it anew."""
+        while True:
+            try:
+                return solve(known, partial(self._values_of, known))
+            except _Fix:
+                secret, value = self.fixed[-1]
+                id, field = secret.key
+                records = {**known.records, id: known.records[id].having(**{field: value})}
+                known = Records(known.game, records, known.scene)
+
+    def _values_of(self, known: Records, secret: Hidden) -> Sequence[Any]:
+        if (values := self._values.get(secret.key)) is not None:
+            return values
+        values = self._values[secret.key] = secret.possible
+        if self._cases == 1 or self._cases * len(values) <= MOST_AT_A_GLANCE:
             self._cases *= len(values)
-            self._values[secret.key] = values
-        return self._values[secret.key]
+            return values
+        named = {str(value): value for value in values}
+        value = named.get(self._chosen.get(secret.label, ""), values[len(values) // 3])
+        self.fixed.append((secret, value))
+        self._values[secret.key] = [value]
+        if secret.key[0] in known.records:
+            raise _Fix
+        return [value]
 
 
 class Halt:

@@ -175,17 +175,17 @@ def fill(
             for pool, face, pickable in question.dice()
         ]
 
-    if reckon is not never and (answers := _worth_weighing(question)):
+    if reckon is not never and (answers := _worth_weighing(question, shown)):
         world, known = campaign.known_to(seat, run.scene), mask_run(run, action, seat.viewer)
         job = Dilemma(world, seat.viewer, known, asked.place, answers, question.wants, asked.to)
         reckon(Wanted(asked.id, job, shown.show))
 
 
-def _worth_weighing(question: Question[Any]) -> tuple[Key, ...]:
+def _worth_weighing(question: Question[Any], shown: Open) -> tuple[Key, ...]:
     """The odds of any other answer are worked out when someone picks it."""
-    keys = question.keys()
     if isinstance(question, WhichDice):
-        return tuple(keys)
+        return tuple(option.answer for option in shown.options)
+    keys = question.keys()
     if question.wants == "either":
         return () if isinstance(question, SomeOf) or len(keys) > MOST_LISTED else tuple(keys)
     return tuple(keys) if len(keys) <= MOST_WEIGHED else ()

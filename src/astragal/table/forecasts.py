@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from astragal.analysis.consequences import Consequences, outcome_weights
+from astragal.analysis.consequences import Consequences, fraction, outcome_weights
 from astragal.analysis.odds import Odds
 from astragal.rules.audience import Viewer
 from astragal.rules.events import Change, OutcomeKey, Tone
@@ -173,10 +173,10 @@ def _secrets(
 def _outcomes(odds: Odds) -> tuple[Fraction, tuple[Chance, ...]]:
     weights, total = outcome_weights(odds), odds.ends.total
     chances = [
-        Chance(o.key, o.label, o.tone, o.worth > 0, Fraction(weight, total))
+        Chance(o.key, o.label, o.tone, o.worth > 0, fraction(weight, total))
         for o, weight in weights.items()
     ]
-    return Fraction(sum(w for o, w in weights.items() if o.worth > 0), total), tuple(chances)
+    return fraction(sum(w for o, w in weights.items() if o.worth > 0), total), tuple(chances)
 
 
 @lru_cache(maxsize=2048)
@@ -199,12 +199,12 @@ def _told(
 
     found = []
     for flag, weight in sorted(followed.flags.items(), key=lambda pair: (-pair[1], pair[0])):
-        found.append(Consequence(flag, "bad", Fraction(weight, followed.total), named=True))
+        found.append(Consequence(flag, "bad", fraction(weight, followed.total), named=True))
     for (id, tag), weight in sorted(
         weights.items(), key=lambda pair: (-pair[1], pair[0][0] != actor, pair[0][0])
     ):
         spread = its.label if (its := spreads.get((id, tag.field))) else ""
-        found.append(Consequence(tag.text, tag.tone, Fraction(weight, followed.total), spread))
+        found.append(Consequence(tag.text, tag.tone, fraction(weight, followed.total), spread))
     return found, [*_damage(followed), *spreads.values()]
 
 
@@ -216,12 +216,12 @@ def _spreads(
         shift = followed.shifts[id, name]
         weights = {**shift.after, shift.before: total - followed.lost - sum(shift.after.values())}
         steps = tuple(
-            Step(value, in_words(value, shift.field), Fraction(weight, total))
+            Step(value, in_words(value, shift.field), fraction(weight, total))
             for value, weight in sorted(weights.items())
             if weight
         )
         bad = shift.field.worse == ("up" if shift.gain > 0 else "down")
-        label, mean = whose(shift.record, actor) + shift.field.label, Fraction(shift.gain, total)
+        label, mean = whose(shift.record, actor) + shift.field.label, fraction(shift.gain, total)
         yield Spread(id, name, label, shift.before, steps, mean, "bad" if bad else "")
 
 
@@ -229,6 +229,6 @@ def _damage(followed: Consequences) -> Iterator[Spread]:
     total = followed.total
     for (id, label), dealt in sorted(followed.dealt.items()):
         weights = {**dealt, 0: total - followed.lost - sum(dealt.values())}
-        steps = tuple(Step(n, str(n), Fraction(w, total)) for n, w in sorted(weights.items()) if w)
-        mean = Fraction(sum(amount * weight for amount, weight in dealt.items()), total)
+        steps = tuple(Step(n, str(n), fraction(w, total)) for n, w in sorted(weights.items()) if w)
+        mean = fraction(sum(amount * weight for amount, weight in dealt.items()), total)
         yield Spread(id, "", label, 0, steps, mean, "")

@@ -78,7 +78,9 @@ class InPreview(Job[Forecast]):
         if not action_for(world.game, run).outcomes:
             return self._followed(UNROLLED, []) or _NOTHING_YET
         glance = Glance(self.suppose)
-        every = analyst_for(world, run, budget, values=glance).odds()
+        every = glance.odds(
+            world, lambda known, v: analyst_for(known, run, budget, values=v).odds()
+        )
         fixed = [Fixed(s.label, str(v), tuple(map(str, s.possible))) for s, v in glance.fixed]
         followed = self._followed(CONSEQUENCES, every) if len(every) == 1 else None
         return followed or replace(outcomes_only(every, fixed), left_out=NOT_FOLLOWED)

@@ -132,3 +132,23 @@ def test_be_20_be_28_presence_0_loses_two_and_a_half_times_what_presence_6_does(
 
     # The book's figure leaves out criticals, which are 1 roll in 100.
     assert round(float(mean(0) / mean(6)), 1) == 2.5
+
+
+@pytest.mark.parametrize(("suppose", "soak"), [({}, 3), ({"Soak": "8"}, 8), ({"Soak": "99"}, 3)])
+def test_be_r20_a_preview_gives_each_defense_for_one_soak(suppose, soak):
+    table = seated(attacker(2, 2), ghoul())
+    inputs = shot() | {"target": "ghoul"}
+    shown = table.table.preview(table.seat("ada"), "attack", "ada", inputs, None, suppose).forecast
+    assert [(each.label, each.value) for each in shown.fixed] == [("Soak", str(soak))]
+    assert {c.supposing: {o.outcome: o.chance for o in c.outcomes} for c in shown.cases} == {
+        f"Defense {defense}": counted(4 + defense, 0, 2, soak, 2) for defense in range(11)
+    }
+
+
+def test_be_35_a_player_is_shown_what_preserving_costs_against_a_creature():
+    table = seated(person("ada", ki=5, health_levels=3), ghoul())
+    table.act("ghoul", "creature_attack", target="ada", dice=[2, 3, 10, 10, 1])
+    assert {
+        kept: {spread.field: spread.mean for spread in odds.spreads}
+        for kept, odds in table.options("ada").items()
+    } == {0: {"health_levels": -2}, 1: {"health_levels": -1, "ki": -1}, 2: {"ki": -2}}

@@ -26,6 +26,7 @@ from astragal.rules import (
     Number,
     Reader,
     Target,
+    step,
 )
 
 RULES = ("BE-26", "BE-28", "BE-34", "BE-35", "BE-37", "BE-44", "BE-R10", "BE-R20")
@@ -103,8 +104,13 @@ def taking(blow: Blow, aim: str | None, situation: tuple[str, ...], meters: int)
     return replace(blow, sources=sources, zone=aim, cost="slow")
 
 
+@step
+def check_can_pay(ctx: Context, me: Fighter, cost: str) -> None:
+    refuse(cannot_pay(ctx, me, cost))
+
+
 def make_attack(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> None:
-    refuse(cannot_pay(ctx, me, blow.cost))
+    check_can_pay(ctx, me, blow.cost)
     strike(ctx, me, target, blow)
     if blow.zone != "torso":
         text = f"A called shot ({CALLED[blow.zone].lower()}): the GM says what a hit does."

@@ -11,6 +11,7 @@ from astragal.games.below.aiming import (
     PlainAim,
     Situation,
     cannot_attack,
+    check_can_pay,
     make_attack,
     no_attack_now,
     opening,
@@ -26,9 +27,7 @@ from astragal.games.below.skills import entries, entry_called
 from astragal.games.below.striking import RESULTS, Blow, strike
 from astragal.games.below.terms import PHYSICAL, SOCIAL, range_band
 from astragal.games.below.turns import (
-    cannot_pay,
     is_empowered,
-    refuse,
 )
 from astragal.rules import (
     Choice,
@@ -148,7 +147,7 @@ def social_attack(
     advantages: Advantages = 0,
     disadvantages: Disadvantages = 0,
 ) -> None:
-    refuse(cannot_pay(ctx, me, "slow" if aim else "one"))
+    check_can_pay(ctx, me, "slow" if aim else "one")
     entry = entry_called(ctx, skill)
     take_your_turn(ctx, me, target)
     element = argued_element(ctx, me, entry, descriptor)

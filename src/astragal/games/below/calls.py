@@ -81,6 +81,13 @@ def called_check(
     ctx.settle(_attempt(ctx, me, entry, number, approach(ctx, me, entry, number, True), edge).key)
 
 
+@step
+def _ask_the_group(
+    ctx: Context, who: tuple[Person, ...], entry: Entry, difficulty: int
+) -> tuple[str, ...]:
+    return ctx.ask_all([approach.of(each, entry, difficulty, True) for each in who])
+
+
 Awake = Targets("Who", Person, lambda who, _: not helpless(_, who), everyone=True)
 
 
@@ -100,7 +107,7 @@ def call_for_roll(
         for each in who:
             ctx.start(called_check, each, skill=skill, difficulty=str(number), edge=edge)
         return
-    ways = ctx.ask_all([approach.of(each, entry, number, True) for each in who])
+    ways = _ask_the_group(ctx, who, entry, number)
     results = [_attempt(ctx, e, entry, number, w, edge) for e, w in zip(who, ways, strict=True)]
     passed = sum(result.worth for result in results)
     spoiled = CATASTROPHE in results
@@ -108,6 +115,7 @@ def call_for_roll(
     if 2 * passed >= len(who) and not spoiled:
         ctx.tell(text, headline="The group succeeds", tone="good", rule="BE-13")
     else:
+        ctx.flag("The group fails")
         ctx.tell(text, headline="The group fails", tone="bad", rule="BE-13")
 
 

@@ -141,6 +141,11 @@ def declare_brackets(ctx: Context) -> None:
 
 
 @action("", by="rules")
+def roll_for_initiative(ctx: Context, *, who: Fighters) -> None:
+    _roll_initiative(ctx, who)
+
+
+@action("", by="rules")
 def spot_ambush(
     ctx: Context, me: Fighter, *, lurker: Annotated[Fighter, Target("Lurker", Fighter)]
 ) -> None:
@@ -177,7 +182,7 @@ def start_fight(
     for old in ctx.all(Place):  # left by a fight that was taken off the table
         ctx.remove(old)
     first_round(ctx, (), DECLARING)
-    _roll_initiative(ctx, who)
+    ctx.start(roll_for_initiative, who=tuple(each.id for each in who))
     ctx.start(declare_brackets)
 
 

@@ -71,13 +71,19 @@ class Reading(NamedTuple):
 
 
 @step
+def _kept(ctx: Context, edge: Edge) -> tuple[int, tuple[int, ...]]:
+    """The total, and for the story the die that was dropped."""
+    faces = list(ctx.roll(D10, 2 if edge == "none" else 3))
+    dropped = () if edge == "none" else (faces.pop(-1 if edge == "advantage" else 0),)
+    return sum(faces), dropped if ctx.telling else ()
+
+
+@step
 def _two_d10(
     ctx: Context, target: int, edge: Edge, critical_to: int, lucky: int, opposed: bool
 ) -> Reading:
     """BE-01, BE-02, BE-03."""
-    faces = list(ctx.roll(D10, 2 if edge == "none" else 3))
-    dropped = [] if edge == "none" else [faces.pop(-1 if edge == "advantage" else 0)]
-    total = sum(faces)
+    total, dropped = _kept(ctx, edge)
     if total <= critical_to:
         result = CRITICAL_SUCCESS
     elif total == 20:

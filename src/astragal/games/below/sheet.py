@@ -7,7 +7,19 @@ from astragal.games.below.items import REACHES as REACHES
 from astragal.games.below.items import Armor, Descriptors, Gift, Mark, Noted, Scar, Skill, names_in
 from astragal.games.below.items import Weapon as Weapon
 from astragal.games.below.terms import CORRUPTION, ELEMENTS, KINDS, PHYSICAL, PULL, Kind
-from astragal.rules import EVERYONE, GM, Audience, Character, Field, Item, Part, Rulings, all_but
+from astragal.rules import (
+    EVERYONE,
+    GM,
+    Affected,
+    Audience,
+    Character,
+    Field,
+    Item,
+    Part,
+    Rulings,
+    all_but,
+    is_secret,
+)
 
 RANKS = {
     "player": "Player character",
@@ -264,6 +276,15 @@ class Creature(Fighter, tag="creature/1", frozen=True, kw_only=True):
     gifts: Annotated[tuple[Gift, ...], Field("Special attacks")] = ()
     printed: Annotated[tuple[Printed, ...], Field("Skills")] = ()
     notes: Annotated[str, Field("Notes", long=True)] = ""
+
+    @property
+    def states(self) -> tuple[str, ...]:
+        """To a player's odds it is on its feet, or it would be out of play (BE-47)."""
+        return () if is_secret(self.health_levels) else super().states
+
+    def has(self, ability: str) -> bool:
+        """To a player's odds it has only the Conditions that show."""
+        return Affected.has(self, ability) if is_secret(self.abilities) else super().has(ability)
 
     def defense_field(self, kind: Kind) -> str:
         return "defense" if kind is PHYSICAL else kind.deflects

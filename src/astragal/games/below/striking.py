@@ -216,10 +216,16 @@ def _inflict(ctx: Context, me: Fighter, target: Fighter, id: str, venom: int) ->
     afflict(ctx, target, ctx.game.conditions[id], me, venom)
 
 
+@step
+def _swing(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> tuple[Attack, Hit | None]:
+    attack = _prepare(ctx, me, target, blow)
+    return attack, roll_attack(ctx, me, target, attack)
+
+
 def strike(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> None:
     """Settles on the Levels that it costs, before any are preserved."""
-    attack = _prepare(ctx, me, target, blow)
-    if (hit := roll_attack(ctx, me, target, attack)) is None:
+    attack, hit = _swing(ctx, me, target, blow)
+    if hit is None:
         ctx.settle(MISS.key)
         return
     target = ctx.now(target)

@@ -44,9 +44,9 @@ def read_d100(face: int, target: int) -> tuple[Outcome, str]:
 def _as_rolled(ctx: Context, target: int, alone: bool, resting: bool) -> Reading:
     (face,) = ctx.roll(D100)
     as_rolled, reason = read_d100(face, target)
-    if alone:
+    if ctx.telling and alone:
         ctx.tell(reason, headline=as_rolled.label, tone=as_rolled.tone, rule="MS-03")
-    else:
+    elif ctx.telling:
         ctx.tell(f"{as_rolled.label}: {reason}", rule="MS-03")
     digit = resting and (face % 10 or 10 * ctx.rulings(MommyshipRulings).rest_zero_is_ten)
     return Reading(as_rolled, int(digit))
@@ -58,20 +58,26 @@ def one_d100(ctx: Context, who: Character, target: int, alone: bool, resting: bo
     return reading if result is reading.result else Reading(result, reading.digit)
 
 
+def _rank(reading: Reading) -> tuple[int, int]:
+    return RESULTS.index(reading.result), reading.digit
+
+
 @step
 def roll_under(ctx: Context, who: Character, target: int, edge: Edge, resting: bool) -> Reading:
     """MS-06. Best and worst rank results, not numbers (MS-R2), in the order of MS-R3."""
-    kept = one_d100(ctx, who, target, edge == "none", resting)
-    if edge != "none":
+
+    def stands(one: Reading, other: Reading) -> Reading:
         keep, which = (max, "better") if edge == "advantage" else (min, "worse")
-        other = one_d100(ctx, who, target, False, resting)
-        kept = keep(kept, other, key=lambda reading: (RESULTS.index(reading[0]), reading[1]))
-        ctx.tell(
-            f"With{MARKS[edge]} the {which} of the two stands.",
-            headline=kept.result.label,
-            tone=kept.result.tone,
-            rule="MS-R2",
-        )
+        kept = keep(one, other, key=_rank)
+        if ctx.telling:
+            text = f"With{MARKS[edge]} the {which} of the two stands."
+            ctx.tell(text, headline=kept.result.label, tone=kept.result.tone, rule="MS-R2")
+        return kept
+
+    die = one_d100, who, target, False, resting
+    kept = (
+        one_d100(ctx, who, target, True, resting) if edge == "none" else ctx.judge(stands, die, die)
+    )
     return kept if kept.result.worth else Reading(ROLL_FAILED(ctx, who, kept.result), kept.digit)
 
 

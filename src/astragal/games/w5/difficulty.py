@@ -105,6 +105,7 @@ def roll_in_the_open(ctx: Context, hand: Hand, difficulty: int) -> Verdict:
     return ctx.judge(verdict, (throw, hand))
 
 
+_roll_openly = step(roll_in_the_open)
 # One throw serves every Difficulty that a secret could be.
 _throw_blind = step(throw)
 
@@ -222,5 +223,5 @@ def see_it_through(ctx: Context, ready: Ready, difficulty: int) -> Outcome:
         return conclude(ctx, who, Verdict(tell_outright_failure(ctx, pool)))
     if ready.granted == "win":
         return conclude(ctx, who, Verdict(tell_automatic_win(ctx, who, "wins with no roll.")))
-    roll = _roll_in_secret if ready.hidden else roll_in_the_open
+    roll = _roll_in_secret if ready.hidden else _roll_openly
     return conclude(ctx, who, roll(ctx, pool.hand, difficulty))
