@@ -180,3 +180,11 @@ def test_ms_r21_a_foes_roll_costs_nothing_and_shows_its_number():
     table.act("thing", "npc_check", stat="combat", dice=[66])
     assert (table.waiting_for, table.outcome) == ([], "critical_failure")
     assert table.view("ada").records["thing"].combat == 60
+
+
+def test_ms_26_the_spread_of_damage_to_a_foe_whose_health_is_secret():
+    """35 in 100 hit, for 3d10 + 3."""
+    table = aboard(ada(weapon="Combat Shotgun"), thing())
+    dealt = table.odds("ada", "attack", weapon="Combat Shotgun", target="thing").spreads[0]
+    assert (dealt.label, dealt.mean) == ("Damage to Thing", Fraction(35, 100) * Fraction(39, 2))
+    assert (dealt.after[-1].value, dealt.after[-1].chance) == (33, Fraction(35, 100_000))
