@@ -25,7 +25,8 @@ from astragal.rules.events import Modifier, signed, total_of
 from astragal.rules.fields import Field, Item, Part
 from astragal.rules.game import Chart, Game
 from astragal.rules.gathering import abilities_in, actions_in
-from astragal.rules.inputs import Choice, Choices, Number, Own, Target, Targets, Text, Toggle
+from astragal.rules.importing import Foreign, Importer, foundry_actor, spelt_like
+from astragal.rules.inputs import Choice, Choices, Input, Number, Own, Target, Targets, Text, Toggle
 from astragal.rules.items import (
     Stock,
     adding,
@@ -98,9 +99,12 @@ __all__ = [
     "EdgeInput",
     "Effect",
     "Field",
+    "Foreign",
     "Game",
     "HowMany",
+    "Importer",
     "InWords",
+    "Input",
     "Item",
     "Modifier",
     "Moment",
@@ -144,6 +148,7 @@ __all__ = [
     "end_of",
     "first_round",
     "flag_damage",
+    "foundry_actor",
     "give_item",
     "hand_over",
     "is_due",
@@ -165,6 +170,7 @@ __all__ = [
     "seconds_in",
     "signed",
     "span",
+    "spelt_like",
     "step",
     "take_item",
     "then",

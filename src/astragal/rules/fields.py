@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import compress
 from operator import is_not
-from typing import Annotated, Any, Literal, Self, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin, get_type_hints
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from astragal.errors import Refusal, listing
 
+LARGEST = 1_000_000_000
+LONGEST, MOST_ITEMS = 4000, 200
 _ANNOTATED: type = type(Annotated[int, ""])
 
 
@@ -23,7 +25,8 @@ class Field:
     of change that is bad news. A list of words with `choices` is corrected by ticking them; a
     list of `Item`s can be added to unless it is `closed`. `rule` is the id behind a ruling.
     A `quiet` field's changes go unreported, and `words` writes a value for people. `off`
-    reports a switch that is turned off.
+    reports a switch that is turned off. `full` names the field that this one equals when new,
+    where `high` does not.
     """
 
     label: str
@@ -38,6 +41,11 @@ class Field:
     closed: bool = False
     off: str = ""
     words: Callable[[Any], str] | None = None
+    full: str = ""
+
+    def longest(self, name: str) -> int:
+        """In characters, for a field of that name."""
+        return 80 if name == "name" else LONGEST if self.long else 500
 
 
 class Labelled(Struct, frozen=True, kw_only=True, cache_hash=True, forbid_unknown_fields=True):
@@ -88,6 +96,9 @@ class Item(Part, frozen=True, kw_only=True):
 
     name: Annotated[str, Field("Name")] = ""
     id: str = ""
+
+    importable: ClassVar[bool] = True
+    """Whether a list of them can be imported. What only play gives, such as a scar, cannot."""
 
     @property
     def key(self) -> str:

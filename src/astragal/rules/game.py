@@ -17,7 +17,8 @@ from astragal.rules.clock import Clock
 from astragal.rules.conditions import Condition
 from astragal.rules.context import Context
 from astragal.rules.creation import Creation
-from astragal.rules.fields import fields_of
+from astragal.rules.fields import Item, fields_of
+from astragal.rules.importing import Importer
 from astragal.rules.props import PROPS, Boundaries
 from astragal.rules.records import Character, Record, Rulings, Scene, Settings
 from astragal.rules.rounds import Round
@@ -72,7 +73,8 @@ class Game:
     `starting` are the records that every campaign begins with. A game with `round_seconds` keeps
     a clock. `charts` are shown under the rules whose ids they have. `order` places the game on
     the start page. `entering` runs as a character joins a scene's cast, and `closing` as a scene
-    ends.
+    ends. `importers` read other programs' characters, and an imported list that names one of the
+    `standard_items` gets its numbers.
     """
 
     id: str
@@ -86,6 +88,8 @@ class Game:
     abilities: tuple[Ability, ...] = ()
     creation: Creation | None = None
     tactics: type[Tactics] | None = None
+    importers: tuple[Importer, ...] = ()
+    standard_items: tuple[Item, ...] = ()
     starting: tuple[Record, ...] = ()
     entering: Callable[[Context, Any], object] = lambda *_: None
     closing: Callable[[Context], object] = lambda _: None

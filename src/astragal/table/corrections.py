@@ -6,15 +6,13 @@ from typing import Annotated, Any
 
 from astragal.errors import Refusal
 from astragal.rules import Choice, Context, Field, Item, Number, Reader, Record, Text, action
-from astragal.rules.fields import Labelled, fields_of, item_kinds
+from astragal.rules.fields import LARGEST, LONGEST, MOST_ITEMS, Labelled, fields_of, item_kinds
 from astragal.rules.inputs import read_choice, read_number, read_text, read_toggle
 from astragal.rules.items import change_item, give_item, keyed, without
 from astragal.rules.records import EVERY_STATUS
 from astragal.rules.secrets import Hidden
 from astragal.table.changes import labelled_fields
 
-LARGEST = 1_000_000_000
-LONGEST, MOST_ITEMS = 4000, 200
 GMS_FIELDS: dict[object, str] = {"hidden": "hide a character", "status": "change who is in play"}
 
 
@@ -49,9 +47,7 @@ def corrected(owner: Labelled, field: str, declared: Field, value: str) -> objec
             return tuple(item for item in old if item != word) if word in old else (*old, word)
         return word
     if isinstance(old, str):
-        name = field == "name"
-        limit = 80 if name else LONGEST if declared.long else 500
-        return read_text(value, declared.label, limit, required=name)
+        return read_text(value, declared.label, declared.longest(field), required=field == "name")
     raise Refusal(f"{declared.label} cannot be typed in; name one of its items, or add one.")
 
 

@@ -74,9 +74,12 @@ def keep_foe(ctx: Context, who: Character) -> None:
     for old in ctx.all(KeptFoe):
         if old.name == who.name:
             ctx.remove(old)
-    fresh = who.having(scene="", status="present", effects=(), hidden=False)
     ctx.tell(f"{who.name} is in your library.", audience=GM)
-    ctx.create(KeptFoe(name=who.name, stored=ctx.game.codec.encode(fresh)))
+    ctx.create(KeptFoe(name=who.name, stored=ctx.game.codec.encode(fresh(who))))
+
+
+def fresh(foe: Character) -> Character:
+    return foe.having(scene="", status="present", effects=(), hidden=False)
 
 
 def cannot_go(world: Reader, record: Record) -> str | None:

@@ -127,3 +127,13 @@ class Portray(Request, frozen=True):
     character: str
     picture: str = ""
     scene: str | None = None
+
+
+class Fill(Request, frozen=True):
+    """Add foes or items to the `list` with that key, on the sheet of `into` if it is a sheet's.
+    One whose name is there already is left as it is, unless `replace` is set."""
+
+    list: str
+    things: tuple[Any, ...]
+    into: str | None = None
+    replace: bool = False

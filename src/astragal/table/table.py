@@ -28,6 +28,7 @@ from astragal.table.prospects import InFull, InPreview
 from astragal.table.reckoning import Reckon, Wanted, at_once, never
 from astragal.table.requests import Request
 from astragal.table.seats import Seat
+from astragal.table.stocking import fill
 from astragal.table.story import Card, find_card
 from astragal.table.taking import take
 from astragal.table.taking_back import UndoPreview, rewind, rewind_preview, take_back, undo_preview
@@ -42,6 +43,7 @@ HANDLERS: dict[type[Request], Callable[[Writer, Any], str]] = {
     requests.Undo: take_back,
     requests.Rewind: rewind,
     requests.Take: take,
+    requests.Fill: fill,
     requests.Revise: moderation.revise,
     requests.Hide: moderation.hide,
     requests.Report: moderation.report,

@@ -23,6 +23,7 @@ from astragal.table.scenes import OPENING
 from astragal.table.seats import Seat
 
 BEGIN, JOIN, UNDO, REDO, REWIND = "begin", "join", "undo", "redo", "rewind"
+FILL = "import_list"
 NO_SUCH_ACTION = "There is no such action in the story; pick one that is shown there."
 
 
@@ -54,7 +55,8 @@ def action_of(entries: Sequence[Entry]) -> str:
 
 def why_not(seat: Seat, entries: Sequence[Entry], game: Game) -> Refusal | None:
     name = action_of(entries)
-    if not seat.staff and (entries[0].seat != seat.id or name not in (a.id for a in CORRECTIONS)):
+    corrects = name in (FILL, *(action.id for action in CORRECTIONS))
+    if not seat.staff and (entries[0].seat != seat.id or not corrects):
         return NotAllowed(f"Players undo only their own corrections; ask the {game.gm}.")
     if name in (BEGIN, JOIN) or not entries[0].seat:
         return Refusal("Only play can be undone; pick a roll, a line or a correction.")

@@ -3,6 +3,7 @@
 from starlette.responses import Response
 from starlette.routing import Route
 
+from astragal.exchange.list_imports import lists_for
 from astragal.table.scenes import FIRST_SCENE
 from astragal.web.community import list_page
 from astragal.web.http import Call, endpoint
@@ -12,7 +13,7 @@ from astragal.web.screen import Screen
 @endpoint
 def page(call: Call) -> Response:
     screen = Screen(call.table, call.seat, FIRST_SCENE, None, 0, False, others=call.seats_held())
-    return list_page(call, screen, "exchange")
+    return list_page(call, screen, "exchange", lists=lists_for(call.table, call.seat))
 
 
 ROUTES = [Route("/seat/{seat}/exchange", page)]

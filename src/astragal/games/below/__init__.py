@@ -28,6 +28,7 @@ from astragal.games.below import (
 )
 from astragal.games.below.charts import CHARTS
 from astragal.games.below.creation import CREATION
+from astragal.games.below.items import WEAPONS
 from astragal.games.below.rolling import plain_check
 from astragal.games.below.sheet import BelowRulings, Creature, Person
 from astragal.games.below.skills import STARTING_LIST, SkillList
@@ -88,6 +89,7 @@ GAME = Game(
     abilities=abilities_in(conditions, fate, hazards, scars, corruption),
     creation=CREATION,
     tactics=BelowTactics,
+    standard_items=tuple(WEAPONS.values()),
     starting=(STARTING_LIST, fate.Fate()),
     round_seconds=ROUND,
     charts=CHARTS,

@@ -1,6 +1,6 @@
 """What a sheet lists: Skills, weapons, Gifts, armor, marks and scars."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from astragal.games.below.terms import KIND_NAMES, TIERS, VITALS, ZONES
 from astragal.rules import Field, Item
@@ -61,6 +61,8 @@ class Skill(Item, frozen=True, kw_only=True):
 
 class Descriptors(Item, frozen=True, kw_only=True):
     """Those of the sub-stat that is its id, with commas between."""
+
+    importable: ClassVar[bool] = False
 
 
 class Noted(Item, frozen=True, kw_only=True):
@@ -134,6 +136,8 @@ class Trace(Noted, frozen=True, kw_only=True):
     """While `pending` it stands in for one that someone has yet to name."""
 
     pending: bool = False
+
+    importable: ClassVar[bool] = False
 
     @property
     def reported(self) -> bool:

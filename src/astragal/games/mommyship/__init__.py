@@ -30,10 +30,13 @@ from astragal.games.mommyship import (
     turns,
     wounds,
 )
+from astragal.games.mommyship.catalog import ARMOR, WEAPONS
 from astragal.games.mommyship.charts import CHARTS
 from astragal.games.mommyship.core_roll import plain_check
 from astragal.games.mommyship.creation import CREATION, draw_patch
+from astragal.games.mommyship.mothership import COMPANION, FOUNDRY
 from astragal.games.mommyship.sheet import Contractor, Crew, Foe, MommyshipRulings
+from astragal.games.mommyship.spacer_profile import SPACER_PROFILE
 from astragal.games.mommyship.tactics import MommyshipTactics
 from astragal.rules import Game, abilities_in, actions_in, let_time_pass
 
@@ -73,6 +76,8 @@ GAME = Game(
     rolls=(plain_check,),
     abilities=abilities_in(turns, armor, overdose, wounds, *_PLAY, *_DOWNTIME),
     creation=CREATION,
+    importers=(FOUNDRY, COMPANION, SPACER_PROFILE),
+    standard_items=(*WEAPONS.values(), *ARMOR.values()),
     tactics=MommyshipTactics,
     round_seconds=turns.ROUND,
     charts=CHARTS,

@@ -1,7 +1,7 @@
 """What a character carries."""
 
 import re
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from astragal.rules import EDGES, Field, Item, Refusal, Stock, quote
 
@@ -49,7 +49,7 @@ class Weapon(Item, frozen=True, kw_only=True):
         Field("Plus a tenth of", choices={"": "Nothing", "strength": "Strength", "speed": "Speed"}),
     ] = ""
     far_damage: Annotated[str, Field("Damage one band farther")] = ""
-    shots: Annotated[int, Field("Shots", 0, 999)] = 0
+    shots: Annotated[int, Field("Shots", 0, 999, full="magazine")] = 0
     magazine: Annotated[int, Field("Magazine", 0, 999)] = 0
     reloads: Annotated[int, Field("Reloads", 0, 99)] = 0
     wound: Annotated[str, Field("Wound", choices=COLUMNS)] = "blunt"
@@ -79,7 +79,7 @@ class Armor(Item, frozen=True, kw_only=True):
     """MS-R18."""
 
     worn: Annotated[bool, Field("Worn")] = False
-    ap: Annotated[int, Field("AP", 0, 30, worse="down")] = 1
+    ap: Annotated[int, Field("AP", 0, 30, worse="down", full="full_ap")] = 1
     full_ap: Annotated[int, Field("AP when whole", 0, 30)] = 1
     repair_hours: Annotated[int, Field("Hours to repair", 1, 99)] = 3
     easy_repair: Annotated[bool, Field("Repaired without a Check")] = False
@@ -128,3 +128,5 @@ class Injury(Item, frozen=True, kw_only=True):
     note: Annotated[str, Field("Note")] = ""
     maims: Annotated[bool, Field("Does not grow back")] = False
     treated: Annotated[bool, Field("Treated")] = False
+
+    importable: ClassVar[bool] = False

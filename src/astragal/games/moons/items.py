@@ -1,6 +1,6 @@
 """What a sheet lists: injuries, scars, implants, promises and moves that the table wrote."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from astragal.rules import Field, Item
 
@@ -44,15 +44,21 @@ MOVES_WITH_BENEFITS = {key: MOVES[key] for key in ("none", "unleash", "read_the_
 class Injury(Item, frozen=True, kw_only=True):
     harm: Annotated[int, Field("Harm", 1, 4, quiet=True)] = 1
 
+    importable: ClassVar[bool] = False
+
 
 class Scar(Item, frozen=True, kw_only=True):
     shows: Annotated[str, Field("How it shows in Skin, in Fur and in the Between")] = ""
+
+    importable: ClassVar[bool] = False
 
 
 class Protection(Item, frozen=True, kw_only=True):
     """`about` is the id of whoever it spares."""
 
     about: str = ""
+
+    importable: ClassVar[bool] = False
 
 
 class Promise(Item, frozen=True, kw_only=True):

@@ -28,6 +28,8 @@ from astragal.games.w5 import (
 from astragal.games.w5.charts import CHARTS
 from astragal.games.w5.core_roll import plain_test
 from astragal.games.w5.creation import CREATION
+from astragal.games.w5.foundry import FOUNDRY
+from astragal.games.w5.items import WEAPONS
 from astragal.games.w5.rulings import W5Rulings
 from astragal.games.w5.sheet import Garou, Pack
 from astragal.games.w5.tactics import W5Tactics
@@ -70,6 +72,8 @@ GAME = Game(
     rolls=(plain_test,),
     abilities=abilities_in(turns, difficulty, *_PLAY),
     creation=CREATION,
+    importers=(FOUNDRY,),
+    standard_items=tuple(WEAPONS.values()),
     starting=(Pack(),),
     charts=CHARTS,
     tactics=W5Tactics,
