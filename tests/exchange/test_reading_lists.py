@@ -73,6 +73,9 @@ SAVED = {
     "sideways": text(zip(*ROWS, strict=True)).encode(),
     "3.0": text(with_cell(1, 1, "3.0")).encode(),
     "3,00": text(with_cell(1, 1, "3,00"), ";").encode(),
+    "3.0E+00": text(with_cell(1, 1, "3.0E+00")).encode(),
+    "in a fence": f"```csv\n{text()}```",
+    "terminal colours": text(with_cell(2, 0, "\x1b[32mIron Gut\x1b[0m")),
     "x": text(with_cell(1, 3, "X")).encode(),
     "a dash for nothing": text(with_cell(2, 2, "—")).encode(),
     "a total": text([*ROWS, ["Total", 5]]).encode(),
@@ -167,7 +170,12 @@ def test_several_faults_are_named_at_once():
 
 
 def test_what_is_left_out_or_assumed_is_said():
-    rows = [["Name", "Cost", "Extra dise", "", "Page"], ["Quick", 2, 1, "?", 12], ["quick", 2]]
+    rows = [
+        ["Name", "Cost", "Extra dise", "", "Page"],
+        ["Quick", 2, 1, "?", 12],
+        ["quick", 2],
+        ["Slow"],
+    ]
     assert read(workbook(List=rows, Maps=[["north"]])).notes == [
         "Left out: 1 other sheet, “Maps”.",
         "“Cost” is read as Price.",
@@ -175,6 +183,7 @@ def test_what_is_left_out_or_assumed_is_said():
         "Column D is left out: it has no heading.",
         "The column “Page” is left out.",
         "Row 3 of “List” is left out: it repeats Quick.",
+        "Row 4 of “List”: Price is empty, so it has its usual value.",
     ]
 
 

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cache, cached_property
 from typing import Any
 
 from astragal.errors import Refusal, listing, quote
-from astragal.exchange.grids import Spoilt, tidy
+from astragal.exchange.grids import Spoilt
 from astragal.rules.fields import LARGEST, Field, Labelled, fields_of, item_kinds
 from astragal.rules.importing import folded
 from astragal.rules.inputs import read_number, read_text
+from astragal.rules.markup import tidy
 from astragal.table.changes import in_words
 from astragal.table.shelves import open_lists
 
@@ -118,6 +120,8 @@ class Column:
                 whole = digits.removesuffix(".000")
                 raise Refusal(f"{self.heading} is {quote(text)}; write {whole} or {whole}000.")
             digits = re.sub(r"\D", "", digits)
+        if re.fullmatch(r"-?\d([.,]\d{1,15})?e[-+]?\d\d?", digits, re.IGNORECASE):
+            digits = f"{Decimal(digits.replace(',', '.')):f}"
         try:
             return read_number(re.sub(r"(?<=\d)[.,]0+$", "", digits), self.heading, low, high)
         except Refusal:

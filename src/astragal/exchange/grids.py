@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,7 +16,7 @@ TOP = 30
 """The headings are among the first so many rows that hold anything."""
 SEPARATORS = "\t;,|"
 
-_UNSEEN = re.compile("[\0-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _HINT = re.compile(r'\s*"?sep=(.)"?[\t;, ]*$', re.IGNORECASE | re.MULTILINE)
 
 
@@ -52,11 +51,6 @@ class Grid:
         return not self.cut
 
 
-def tidy(text: str) -> str:
-    text = unicodedata.normalize("NFC", _UNSEEN.sub("", text))
-    return "\n".join(" ".join(line.split()) for line in text.splitlines()).strip()
-
-
 def decoded(data: bytes, notes: list[str]) -> str:
     try:
         text = text_of(data, "list")
@@ -73,10 +67,11 @@ def decoded(data: bytes, notes: list[str]) -> str:
         notes.append("The file is not UTF-8, so it was read as Windows-1252; check any accents.")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\0")
     if "\0" in text:
-        raise Refusal("That file is not text; give a CSV or xlsx file, or paste the list.")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise Refusal(f"Line {line} holds a zero byte, so is not text; give a CSV or xlsx file.")
     if text.count("\n") > MOST_LINES:
         raise Refusal(f"The list has over {MOST_LINES:,} lines; keep to {MOST_ROWS} rows.")
-    return text
+    return _FENCE.sub("", text)
 
 
 def readings(text: str) -> list[Grid]:

@@ -7,8 +7,9 @@ from difflib import get_close_matches
 
 from astragal.errors import Refusal, listing, quote
 from astragal.exchange.columns import Column, column_headed, columns_of, singular, text_column
-from astragal.exchange.grids import MOST_COLUMNS, MOST_ROWS, TOP, Grid, Row, Spoilt, tidy
+from astragal.exchange.grids import MOST_COLUMNS, MOST_ROWS, TOP, Grid, Row, Spoilt
 from astragal.rules.importing import folded
+from astragal.rules.markup import tidy
 from astragal.table.shelves import Shelf
 
 Cells = dict[Column, str]
@@ -148,7 +149,7 @@ def plain_lines(text: str, shelf: Shelf, notes: list[str]) -> Iterator[tuple[str
     check_whole(Grid([]), len(lines))
     for number, line in lines:
         line = tidy(line[:10_000]).replace("**", "")
-        if not any(map(str.isalnum, line)) or line.startswith("```"):
+        if not any(map(str.isalnum, line)):
             continue
         if line[0] == "#" or line[-1] == ":" or singular(line) in ("name", singular(shelf.label)):
             notes.append(f"Line {number}, {quote(line)}, is taken for a heading.")

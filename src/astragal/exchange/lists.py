@@ -58,8 +58,21 @@ def read_list(data: bytes, shelf: Shelf, standards: Standards, pasted: bool = Fa
         raise Refusal("\n".join(problems))
     if not found.things:
         raise Refusal("The list has no names in it; write one to a row, under the headings.")
-    found.notes = list(dict.fromkeys(found.notes))
+    found.notes = list(dict.fromkeys((*found.notes, *_gaps(rows, places))))
     return found
+
+
+def _gaps(rows: list[tuple[str, Cells]], places: Mapping[str, tuple[str, int]]) -> Iterator[str]:
+    """An empty cell may be a slip, where its default is not nothing."""
+    read = {place for place, _ in places.values()}
+    for column in dict.fromkeys(column for _, cells in rows for column in cells):
+        if type(column.default) is int and column.default and not column.within:
+            empty = [
+                p for p, cells in rows if p in read and column.read(cells.get(column, "")) is None
+            ]
+            if empty:
+                more = f" and {len(empty) - 1} more" * (len(empty) > 1)
+                yield f"{empty[0]}{more}: {column.heading} is empty, so it has its usual value."
 
 
 def _add(found: Found, thing: Any, place: str, places: dict[str, tuple[str, int]]) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
+from unicodedata import normalize
 
 from astragal.errors import Refusal, quote
 from astragal.rules.fields import MOST_ITEMS, Item, Labelled, fields_of
@@ -35,7 +36,7 @@ class Importer:
 
 def folded(word: object) -> str:
     """Without case, spaces or punctuation: "Animal Ken" and "animal_ken" are one word."""
-    return "".join(filter(str.isalnum, str(word).casefold()))
+    return "".join(filter(str.isalnum, normalize("NFKC", str(word)).casefold()))
 
 
 def spelt_like(word: object, among: Iterable[str]) -> str | None:
@@ -61,6 +62,8 @@ class Foreign:
     letter case. A value that is missing, empty or of the wrong sort reads as the default."""
 
     def __init__(self, value: Any, path: Path = (), account: _Account | None = None) -> None:
+        if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+            value = int(value)
         self.value, self._path, self._account = value, path, account or _Account()
 
     @property
@@ -182,7 +185,9 @@ class Foreign:
             if len(value) > (most := declared.longest(name)):
                 self.guess(f"{label} is cut from {len(value):,} characters to {most:,}.")
                 return value[: most - 1] + "…"
-            return value or (getattr(owner, name) or "Unnamed" if name == "name" else "")
+            if name == "name" and not value:
+                value = getattr(owner, name) or "Unnamed"
+                self.guess(f"A name is missing, so it is {quote(value)}.")
         return value
 
     @property
@@ -194,7 +199,8 @@ class Foreign:
         """A line for each value that nothing took, or for each named thing that has some."""
         lines: dict[str, list[str]] = {}
         for owner, where, value in self._untaken(self.value, self._path, "", ()):
-            shown = "yes" if value is True else quote(value) if isinstance(value, str) else value
+            words = isinstance(value, str) and not re.fullmatch(r"-?[\d.]{1,15}", value)
+            shown = "yes" if value is True else quote(value) if words else Foreign(value).value
             if owner:
                 lines.setdefault(owner, []).append(f"{where} {shown}".strip())
             else:

@@ -1,6 +1,7 @@
 """Other programs' rich text, as plain text."""
 
 import re
+import unicodedata
 from html import unescape
 
 _BLOCKS = "p|div|br|hr|li|ul|ol|h[1-6]|tr|table|section|blockquote|pre|details|summary"
@@ -9,6 +10,9 @@ _INLINE = "a|b|i|u|s|em|strong|span|img|font|code|sub|sup|script|style"
 _IS_HTML = re.compile(rf"</?(?:{_BLOCKS}|{_INLINE})(?:[\s/][^<>]*+)?>|&#?\w{{2,8}};", re.I)
 _TAG = re.compile(r"""<(/?)([a-z][a-z0-9]*+|!--)((?:"[^"<]*+"|[^<>])*+)>""", re.I)
 _LINK = re.compile(r"@\w{1,20}\[[^\[\]]*+\]\{([^{}]*+)\}|\[\[(?:/\w+ )?([^\[\]]*+)\]\]")
+_UNSEEN = re.compile(
+    r"\x1b\[[\d;]{0,20}m|[\0-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]"
+)
 
 
 def plain_text(text: str, secrets: bool = False) -> str:
@@ -16,12 +20,13 @@ def plain_text(text: str, secrets: bool = False) -> str:
     if _IS_HTML.search(text):
         text = _without_tags(" ".join(text.split()), secrets)
     text = _LINK.sub(lambda link: link[1] or link[2] or "", text)
-    lines = ("".join(filter(_shows, " ".join(line.split()))) for line in text.splitlines())
-    return "\n".join(filter(None, lines))
+    return "\n".join(filter(None, tidy(text).splitlines()))
 
 
-def _shows(character: str) -> bool:
-    return character >= " " and not "\ud800" <= character <= "\udfff"
+def tidy(text: str) -> str:
+    """Without stray spaces, or what cannot be seen."""
+    text = unicodedata.normalize("NFC", _UNSEEN.sub("", text))
+    return "\n".join(" ".join(line.split()) for line in text.splitlines()).strip()
 
 
 def _without_tags(html: str, secrets: bool) -> str:

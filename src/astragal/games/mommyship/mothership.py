@@ -29,7 +29,8 @@ _WOUND = re.compile(rf"({'|'.join(COLUMNS)})[^\[]*?(?:\[([-+−])\]|(?={'|'.join
 
 
 def _crew(sheet: Foreign, calling: str, scores: Mapping[str, int | None]) -> Crew:
-    species = "Mech" if spelt_like(calling, ["android"]) else "Human"
+    calling = spelt_like(calling, ["Android"]) or calling
+    species = "Mech" if calling == "Android" else "Human"
     known = spelt_like(calling, CLASSES)
     sheet.guess("Savvy is Mothership’s Combat, and Smarts is its Intellect.")
     sheet.guess(f"The species is {species}, with its traits and Trauma Response but no new bonus.")
@@ -43,7 +44,7 @@ def _crew(sheet: Foreign, calling: str, scores: Mapping[str, int | None]) -> Cre
             )
         else:
             me = sheet.fit(me, **{field: score})
-    return sheet.fit(me, calling=known or calling[:1].upper() + calling[1:])
+    return sheet.fit(me, calling=known or calling)
 
 
 def _score(sheet: Foreign, path: str, more: int = 0) -> int | None:

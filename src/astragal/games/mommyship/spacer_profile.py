@@ -118,7 +118,7 @@ def _armor(sheet: Foreign) -> list[Armor]:
     if standard := spelt_like(name, ARMOR):
         armor = ARMOR[standard]
     else:
-        armor = sheet.fit(Armor(name="Armor"), name=name)
+        armor = sheet.fit(Armor(), name=name or "Armor")
         sheet.guess(f"{quote(armor.name)} is no standard armor, so it has only its Armor Points.")
     armor = sheet.fit(armor, ap=armor.ap if points < 0 else points, worn=True)
     return [armor.having(full_ap=max(armor.ap, armor.full_ap))]
