@@ -112,7 +112,13 @@ class OneOf(Question[T]):
         raise KeyError(key)
 
     def keys(self) -> Sequence[Key]:
-        return sorted((option.key for option in self.options), key=lambda k: k != self.default)
+        return [option.key for option in self._cheapest_first()]
+
+    def values(self) -> Sequence[T]:
+        return [option.value for option in self._cheapest_first()]
+
+    def _cheapest_first(self) -> list[Option[T]]:
+        return sorted(self.options, key=lambda option: option.key != self.default)
 
 
 def record_options(records: Iterable[R]) -> list[Option[R]]:

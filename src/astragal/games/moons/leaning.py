@@ -16,8 +16,10 @@ from astragal.rules import (
     Outcome,
     Reader,
     Record,
+    Tally,
     question,
     signed,
+    step,
 )
 
 
@@ -42,9 +44,8 @@ class Standing(NamedTuple):
         return Standing(self.roller, self.affects, self.total + amount, self.helped, self.hindered)
 
     def leaned_on(self, amount: int) -> "Standing":
-        return self.plus(amount)._replace(
-            helped=self.helped or amount > 0, hindered=self.hindered or amount < 0
-        )
+        helped, hindered = self.helped or amount > 0, self.hindered or amount < 0
+        return Standing(self.roller, self.affects, self.total + amount, helped, hindered)
 
     def spender(self, claim: Claim) -> str:
         """The roller speaks for the pack (MO-44)."""
@@ -69,10 +70,11 @@ class Reach(NamedTuple):
     down: int
     up: int
 
-    def prospects(self, roll: Standing) -> tuple[Outcome, ...]:
+    def prospects(self, roll: Standing, swing: int = 0) -> tuple[Outcome, ...]:
         """The result if they hinder, if they do nothing and if they help."""
-        amounts = (0 if roll.hindered else self.down, 0, 0 if roll.helped else self.up)
-        return tuple(result_of(roll.total + amount) for amount in amounts)
+        total = roll.total + swing
+        down, up = 0 if roll.hindered else self.down, 0 if roll.helped else self.up
+        return result_of(total + down), result_of(total), result_of(total + up)
 
 
 def players_reach(world: Reader, roll: Standing) -> Reach:
@@ -149,12 +151,26 @@ def who_could_lean(world: Reader, roll: Standing) -> tuple[Changed, ...]:
 
 def players_lean(
     ctx: Context, me: Changed, roll: Standing, spenders: tuple[Changed, ...]
-) -> Standing:
+) -> Outcome:
+    if ctx.lets_pass or not spenders:
+        return result_of(roll.total)
+    return _players_lean(ctx, me, roll, spenders)
+
+
+@step
+def _players_lean(
+    ctx: Context, me: Changed, roll: Standing, spenders: tuple[Changed, ...]
+) -> Outcome:
     answers = ctx.ask_all([players_claim.of(who, roll) for who in spenders])
     for helping in (True, False) if any(answers) else ():
         if leans := tuple(lean for lean in answers if lean and (lean.amount > 0) == helping):
             roll = lean_on(ctx, roll, rival_leans(ctx, me, leans))
-    return roll
+    return result_of(roll.total)
+
+
+def tell_total(ctx: Context, text: str, roll: Standing, rule: str, *dice: Tally) -> None:
+    tone = result_of(roll.total).tone
+    ctx.tell(text, headline=headline(roll.total), dice=dice or None, tone=tone, rule=rule)
 
 
 def lean_on(ctx: Context, roll: Standing, lean: Lean | None) -> Standing:
@@ -162,11 +178,8 @@ def lean_on(ctx: Context, roll: Standing, lean: Lean | None) -> Standing:
         return roll
     claim, amount = lean
     roll = roll.leaned_on(amount)
-    ctx.tell(
-        f"{ctx.read(Record, claim.holder).title} Leans for {signed(amount)}.",
-        headline=headline(roll.total),
-        tone=result_of(roll.total).tone,
-        rule="MO-23",
-    )
+    holder = ctx.read(Record, claim.holder)
+    if ctx.telling:
+        tell_total(ctx, f"{holder.title} Leans for {signed(amount)}.", roll, "MO-23")
     ledger.spend(ctx, claim)
     return roll

@@ -21,6 +21,7 @@ from astragal.rules import (
     Target,
     counted,
     question,
+    step,
 )
 
 
@@ -116,6 +117,7 @@ def gain(
         )
 
 
+@step
 def spend(ctx: Context, claim: Claim) -> None:
     if not ctx.add(claim, count=-1).count:
         ctx.remove(claim)

@@ -13,11 +13,12 @@ from astragal.games.moons.leaning import (
     lean_option,
     players_lean,
     players_reach,
+    tell_total,
     usable_claims,
     who_could_lean,
 )
 from astragal.games.moons.moments import EDGES, REROLLS, RIDING, Attempt, Faces
-from astragal.games.moons.results import RESULTS, headline, result_of
+from astragal.games.moons.results import RESULTS
 from astragal.games.moons.sheet import BROKEN, FORMS, STATS, Changed, MoonsRulings
 from astragal.rules import (
     GM,
@@ -79,10 +80,11 @@ def rerolls(me: Changed, faces: Faces, roll: Standing, reach: Reach) -> list[Fac
     helping Claim or against a hindering one."""
     if not (faces and me.tide_moves):
         return []
+    now = reach.prospects(roll)
     return [
         dice
-        for dice in REROLLS(me, tuple((face,) for face in sorted(set(faces))), faces)
-        if reach.prospects(roll.plus(6 * len(dice) - sum(dice))) != reach.prospects(roll)
+        for dice in REROLLS(me, tuple([(face,) for face in sorted(set(faces))]), faces)
+        if reach.prospects(roll, 6 * len(dice) - sum(dice)) != now
     ]
 
 
@@ -102,13 +104,14 @@ def ride_the_tide(ctx: Context, me: Changed, faces: Faces, roll: Standing) -> On
 def lean_could_matter(me: Changed, faces: Faces, roll: Standing, reach: Reach, amount: int) -> bool:
     """Whether it changes the result now, or after a Ride on these faces or a player's Claim."""
     leaned = roll.leaned_on(amount)
-    swings = {0} | {
+    if reach.prospects(roll) != reach.prospects(leaned):
+        return True
+    swings = {
         new - sum(dice)
         for dice in (*rerolls(me, faces, roll, reach), *rerolls(me, faces, leaned, reach))
         for new in range(len(dice), 6 * len(dice) + 1)
     }
-    prospects = reach.prospects
-    return any(prospects(roll.plus(swing)) != prospects(leaned.plus(swing)) for swing in swings)
+    return any(reach.prospects(roll, swing) != reach.prospects(leaned, swing) for swing in swings)
 
 
 @question.passing(None)
@@ -143,31 +146,40 @@ def _throw(
     """MO-09: the dice, the World's Claims, then the Ride, then the players' Claims."""
     faces = ctx.roll(D6, 2)
     roll = before.plus(sum(faces))
-    ctx.tell(
-        f"{sum(faces)} on the dice, {signed(before.total)} from modifiers.",
-        headline=headline(roll.total),
-        tone=result_of(roll.total).tone,
-        rule="MO-05",
-    )
-    ridable = faces if may_ride else ()
+    if ctx.telling:
+        text = f"{sum(faces)} on the dice, {signed(before.total)} from modifiers."
+        tell_total(ctx, text, roll, "MO-05")
 
-    if not ctx.lets_pass:
-        roll = _world_leans(ctx, me, ridable, roll)
+    roll = lean_on(ctx, roll, worlds_claim(ctx, me, faces if may_ride else (), roll))
 
     if may_ride and (old := ride_the_tide(ctx, me, faces, roll)):
-        kept = () if len(old) == 2 else (sum(faces) - old[0],)
-        new = ctx.roll(D6, len(old))
-        roll = roll.plus(sum(new) - sum(old))
-        ctx.tell(
-            f"{me.name} Rides the Tide, rerolling the {' and the '.join(map(str, old))}.",
-            headline=headline(roll.total),
-            dice=[D6.showing(kept + new)],
-            tone=result_of(roll.total).tone,
-            rule="MO-22",
-        )
-        ctx.add(me, tide=RIDING(ctx, ctx.now(me), 1))
+        shown = (old, () if len(old) == 2 else (sum(faces) - old[0],)) if ctx.telling else None
+        return _ride(ctx, me, roll.plus(-sum(old)), len(old), spenders, shown)
+    return players_lean(ctx, me, roll, spenders)
 
-    return result_of(players_lean(ctx, me, roll, spenders).total)
+
+@step
+def _ride(
+    ctx: Context,
+    me: Changed,
+    rest: Standing,
+    dice: int,
+    spenders: tuple[Changed, ...],
+    shown: tuple[Faces, Faces] | None,
+) -> Outcome:
+    """`rest` is the roll without the dice that are rerolled. `shown` are those, and the others."""
+    new = ctx.roll(D6, dice)
+    roll = rest.plus(sum(new))
+    if shown:
+        text = f"{me.name} Rides the Tide, rerolling the {' and the '.join(map(str, shown[0]))}."
+        tell_total(ctx, text, roll, "MO-22", D6.showing(shown[1] + new))
+    _mark_tide(ctx, me)
+    return players_lean(ctx, me, roll, spenders)
+
+
+@step
+def _mark_tide(ctx: Context, me: Changed) -> None:
+    ctx.add(me, tide=RIDING(ctx, ctx.now(me), 1))
 
 
 @action("Move", "2d6 plus a modifier.", id="move", rules=("MO-05",), outcomes=RESULTS)

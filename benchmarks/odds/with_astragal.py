@@ -1,0 +1,93 @@
+"""Each case through the rule functions that the table plays."""
+
+from functools import partial
+from operator import sub
+
+import astragal
+import astragal.analysis.core_rolls
+import astragal.analysis.sweeps
+import astragal.api
+from astragal.analysis.exact_fights import Chain
+from astragal.analysis.fights import Fight
+from astragal.analysis.graph import best, results
+from astragal.analysis.odds import BUDGET
+from astragal.analysis.policies import defaults
+from astragal.analysis.solver import Did, Solver
+from astragal.analysis.world import World
+from astragal.dice.notation import distribution
+from astragal.dice.weights import merged
+from astragal.games.d6.pools import successes
+from astragal.games.d6.sheet import Member
+from astragal.games.d6.tactics import D6Tactics
+from astragal.games.moons.ledger import Claim
+from astragal.games.moons.rolling import roll_move
+from astragal.games.moons.sheet import Changed, Npc
+from astragal.rules.game import find_game
+
+W5, D6, MOONS = map(find_game, ("w5", "d6", "moons"))
+test = partial(astragal.odds, "w5 test")
+
+
+def grid():
+    swept = astragal.sweep(
+        "w5 test", pool=range(1, 21), rage=range(6), difficulty=range(1, 9), workers=1
+    )
+    return {tuple(cell.inputs.values()): cell.odds for cell in swept}
+
+
+def solve(game, records, policy, rule, *args):
+    world = World(game, {record.id: record for record in records}, "")
+    return Solver(policy, True, BUDGET, True, True).solve_rule(world, rule, *args)
+
+
+def margin():
+    def contest(ctx):
+        return ctx.judge(sub, (successes, "Ada", 12), (successes, "Bo", 10))
+
+    return solve(D6, [], defaults, contest).weights
+
+
+def duel():
+    ada, bo = (
+        Member(id=name, name=name, strength=dice, constitution=8)
+        for name, dice in (("Ada", 12), ("Bo", 10))
+    )
+    tactics = D6Tactics(party=("Ada",), foes=("Bo",))
+    endings = Chain(Fight("d6", "scene", (*D6.blank_table, ada, bo), tactics)).endings()
+    return {ending.outcome: weight for ending, weight in endings.weights.items()}
+
+
+def against_the_roller(question):
+    """At the table, nothing is assumed of what the World wants."""
+    question.wants = "success" if question.asked else "failure"
+    return question.values()
+
+
+def move():
+    claims = [Claim(id=f"of-{who}", holder=who, target="me", reason="") for who in ("foe", "ally")]
+    records = [MOONS.rulings(), Changed(id="me"), Changed(id="ally"), Npc(id="foe"), *claims]
+    node = solve(MOONS, records, against_the_roller, roll_move, Changed(id="me"), 1, ("me",))
+    outcome = {end: end.result if type(end) is Did else end for end in results(node)}
+    ends = best(node, {end: result.worth for end, result in outcome.items()})
+    return merged((outcome[end].key for end in ends.weights), ends.weights.values(), 0).weights
+
+
+def notation(dice):
+    return distribution(dice, 5).weights
+
+
+CASES = {
+    "pool": [partial(test, pool=10, rage=3, difficulty=4)],
+    "big pool": [partial(test, pool=20, rage=5, difficulty=4)],
+    "failures": [partial(test, pool=10, rage=3, difficulty=4, reroll="failures")],
+    "best": [partial(test, pool=10, rage=3, difficulty=4, reroll="best")],
+    "small best": [partial(test, pool=4, rage=1, difficulty=5, reroll="best")],
+    "grid": [grid],
+    "margin": [margin],
+    "duel": [duel],
+    "move": [move],
+    **{
+        dice: [partial(notation, dice)]
+        for dice in ("4d6kh3", "20d10kh5", "100d6", "10d6!", "50d20kh10")
+    },
+}
