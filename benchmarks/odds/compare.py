@@ -4,6 +4,7 @@ Each sample is the CPU time of one answer in a fresh process, after its imports.
 turns, and each figure is the median for that library's fastest way. Answers must be equal.
 """
 
+import gc
 import hashlib
 import subprocess
 import sys
@@ -40,6 +41,7 @@ def in_lowest_terms(answer):
 
 def sample(library, case, way):
     work = import_module(f"with_{library}").CASES[case][int(way)]
+    gc.collect()  # or the imports' garbage would be charged to whichever answer met it
     began = process_time()
     answer = work()
     seconds = process_time() - began

@@ -12,6 +12,7 @@ from astragal.analysis.graph import best, results
 from astragal.analysis.policies import POLICIES
 from astragal.analysis.solver import Did, Solver
 from astragal.analysis.world import World
+from astragal.dice.pools import Die, counts
 from astragal.games.w5 import GAME
 from astragal.games.w5.rolling import Hand, throw
 from astragal.games.w5.sheet import Garou
@@ -65,3 +66,24 @@ def test_a_roll_rerolls_ordinary_failures_before_rage_dice():
     rolled = astragal.roll("w5 test", dice, pool=5, rage=2, difficulty=4, reroll="failures")
     assert rolled.outcome == "win"
     assert rolled.lines[-2].headline == "4 successes"
+
+
+@pytest.mark.parametrize("classes", [(2, 3, 1), (0, 6, 0), (6, 0, 0)])
+def test_one_class_is_counted_as_its_tallies_would_be(classes):
+    die = Die(6, **dict(zip(("hit", "miss", "other"), classes, strict=True)))
+    hits = Counter(
+        sum(face <= classes[0] for face in faces) for faces in product(range(1, 7), repeat=3)
+    )
+    assert counts(die, 3, "hit").weights == hits
+
+
+def test_three_rolls_are_judged_together():
+    def roll(ctx, sides):
+        return ctx.total(f"1d{sides}")
+
+    def rule(ctx):
+        return ctx.judge(lambda a, b, c: a * b > c, (roll, 2), (roll, 3), (roll, 4))
+
+    wins = sum(a * b > c for a, b, c in product((1, 2), (1, 2, 3), (1, 2, 3, 4)))
+    node = Solver(POLICIES["default"], True, 1000, True, True).solve_rule(World(GAME, {}, ""), rule)
+    assert node.fractions()[True] == Fraction(wins, 24)

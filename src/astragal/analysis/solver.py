@@ -17,7 +17,7 @@ from astragal.analysis.policies import Policy, best_answers, defaults, worst_dic
 from astragal.analysis.throws import readings, rerolls
 from astragal.analysis.world import World
 from astragal.dice import notation as dice_notation
-from astragal.dice.pools import Die, Tally, tallies, throws
+from astragal.dice.pools import Die, Tally, counts, tallies, throws
 from astragal.dice.sources import GivenDice
 from astragal.dice.weights import Dist, jointly, mix
 from astragal.errors import TooCostly
@@ -383,6 +383,13 @@ class Solver(Context):
         for dice in self._drawn:
             return dice  # type: ignore[no-any-return]
         raise _Branch(tallies(die, count))
+
+    def count(self, die: Die, dice: int, of: str) -> int:
+        if self._world.behind or not self._merge or dice <= 0:
+            return super().count(die, dice, of)
+        for counted in self._drawn:
+            return counted  # type: ignore[no-any-return]
+        raise _Branch(counts(die, dice, of))
 
     def throw(self, throw: Throw[T], kept: Dice | None = None) -> T:
         policy = self._policy

@@ -137,6 +137,16 @@ def tallies(die: Die, count: int) -> Dist[Tally]:
     )
 
 
+@lru_cache(maxsize=1024)
+def counts(die: Die, dice: int, of: str) -> Dist[int]:
+    """The exact distribution of how many of so many dice fall in one class."""
+    afford(dice, dice, die)
+    hit = die.classes[of]
+    miss = die.sides - hit
+    possible = range(0 if miss else dice, (dice if hit else 0) + 1)
+    return Dist({n: comb(dice, n) * hit**n * miss ** (dice - n) for n in possible}, die.sides**dice)
+
+
 @lru_cache(maxsize=64)
 def throws(die: Die, count: int) -> Dist[tuple[int, ...]]:
     """The exact distribution of so many faces, lowest first."""

@@ -5,10 +5,10 @@ totals are written as the digits of one number, its code, and pools are added by
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import accumulate, compress, product, starmap
+from itertools import accumulate, chain, compress, product, starmap
 from math import lcm, prod
 from operator import sub
-from typing import Generic, TypeVar
+from typing import Generic, NoReturn, TypeVar
 
 from astragal.dice.pools import Die, afford
 from astragal.dice.weights import Dist, merged
@@ -17,6 +17,15 @@ T = TypeVar("T")
 Pools = tuple[tuple[Die, int], ...]
 Coded = list[tuple[int, int]]
 """Codes, each with its weight."""
+
+
+class _Unread:
+    """Stands for a total that is not known yet. Any use of it raises."""
+
+    def _raise(self, *_: object) -> NoReturn:
+        raise TypeError
+
+    __bool__ = __eq__ = __ne__ = __hash__ = __repr__ = __format__ = _raise
 
 
 class Totals(Generic[T]):
@@ -54,11 +63,10 @@ class Totals(Generic[T]):
                 coded = [(code + more, w * share) for code, w in coded for more, share in thrown]
         return coded
 
-    def all_thrown(self, counts: Sequence[int], kept: int = 0) -> list[int]:
-        """The weight of every code."""
+    def with_first(self, count: int, others: Coded) -> list[int]:
+        """The weight of every code, once so many dice of the first pool are added."""
         weights = [0] * self.size
-        others = self.together([0, *counts[1:]], kept)
-        self.add(weights, others, self.thrown(self.pools[0][0], counts[0]))
+        self.add(weights, others, self.thrown(self.pools[0][0], count))
         return weights
 
     def readings(self, weights: list[int]) -> Iterator[T]:
@@ -66,8 +74,28 @@ class Totals(Generic[T]):
         return starmap(self._read, compress(product(*map(range, self._digits)), weights))
 
     def odds(self, counts: Sequence[int], kept: int = 0) -> Dist[T]:
-        weights = self.all_thrown(counts, kept)
-        return merged(self.readings(weights), filter(None, weights), sum(weights))
+        """The first pool is left unthrown wherever the others settle the reading."""
+        first = self.pools[0][0]
+        digits = zip(self._place.items(), self._digits, strict=True)
+        apart = {name: (place, size) for (name, place), size in digits if name not in first.classes}
+        alike: dict[tuple[int, ...], Coded] = {}
+        for code, weight in self.together([0, *counts[1:]], kept):
+            known = tuple([code // place % size for place, size in apart.values()])
+            alike.setdefault(known, []).append((code, weight))
+        unsettled: Coded = []
+        settled, shares = [], []
+        for known, coded in alike.items():
+            totals = dict.fromkeys(self._place, _Unread()) | dict(zip(apart, known, strict=True))
+            try:
+                hash(reading := self._read(*totals.values()))
+            except (TypeError, AttributeError):
+                unsettled += coded
+            else:
+                settled.append(reading)
+                shares.append(first.sides ** counts[0] * sum([weight for _, weight in coded]))
+        weights = self.with_first(counts[0], unsettled)
+        shares += filter(None, weights)
+        return merged(chain(settled, self.readings(weights)), shares, sum(shares))
 
 
 def cheapest_first(sizes: Sequence[int], up_to: int) -> list[tuple[int, ...]]:
@@ -88,7 +116,7 @@ class Rerolls(Generic[T]):
     ) -> None:
         self._totals, sizes = totals, [count for _, count in totals.pools]
         self._picks = cheapest_first(sizes, up_to)
-        weights = totals.all_thrown(sizes)
+        weights = totals.with_first(sizes[0], totals.together([0, *sizes[1:]]))
         codes = compress(range(totals.size), weights)
         self._reading = dict(zip(codes, totals.readings(weights), strict=True))
         self._readings = dict.fromkeys(self._reading.values())

@@ -100,10 +100,13 @@ class Action:
         return list(inspect.signature(self.rule, eval_str=True).parameters.values())
 
     def outcome(self, key: OutcomeKey) -> Outcome:
-        for outcome in self.outcomes:
-            if outcome.key == key:
-                return outcome
-        raise KeyError(f"{self.id} does not declare the outcome {key!r}")
+        if key not in self._outcomes:
+            raise KeyError(f"{self.id} does not declare the outcome {key!r}")
+        return self._outcomes[key]
+
+    @cached_property
+    def _outcomes(self) -> dict[OutcomeKey, Outcome]:
+        return {outcome.key: outcome for outcome in reversed(self.outcomes)}
 
     def read_inputs(self, raw: Mapping[str, object], world: "Reader", actor: Any) -> Inputs:
         """Check what someone sent against what they may know, and fill in the defaults."""

@@ -107,6 +107,11 @@ class Context(Reader):
     def tally(self, die: Die, count: int, audience: Audience = EVERYONE) -> Tally:
         """How many of the dice fell in each class."""
 
+    def count(self, die: Die, dice: int, of: str) -> int:
+        """How many of the dice fell in that class, where no other matters."""
+        counted: int = getattr(self.tally(die, dice), of)
+        return counted
+
     def throw(self, throw: Throw[T], kept: Dice | None = None) -> T:
         """Its last reading. With `kept`, only the other dice are thrown, and that is final."""
         if kept is not None:

@@ -16,6 +16,7 @@ SOURCES = {
     str(path.relative_to(GAME.folder)): path.read_text(encoding="utf-8")
     for pattern in ("*.py", "*.html", "boxes.toml", "implants.toml")
     for path in GAME.folder.rglob(pattern)
+    if path.name != "tactics.py"  # it plays the players, who do name their moves
 }
 HOMES = (
     [(move.id, {move.id, move.name}, f"playbooks/{move.moon}.py") for move in MOON_MOVES]

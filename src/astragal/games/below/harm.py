@@ -49,7 +49,7 @@ def so_many_through(count: int) -> str:
 @step
 def dice_over(ctx: Context, count: int, wall: int, called: str, rule: str) -> int:
     """A pool that Ki cannot lift (BE-R6)."""
-    through = ctx.tally(wall_die(wall), count).through
+    through = ctx.count(wall_die(wall), count, "through")
     ctx.tell(f"Against {called} {wall}.", headline=so_many_through(through), rule=rule)
     return through
 

@@ -45,7 +45,7 @@ def pool_of(ctx: Context, who: Member, stat: str, kind: str = "", *extra: Modifi
 
 @step
 def successes(ctx: Context, who: str, dice: int, low: int = 5) -> int:
-    count = ctx.tally(DICE[low], dice).success
+    count = ctx.count(DICE[low], dice, "success")
     if ctx.telling:
         ctx.tell(f"{who}: {count} success{'' if count == 1 else 'es'}.", rule="D6-01")
     return count

@@ -66,7 +66,7 @@ def rage_checks(ctx: Context, me: Garou, count: int) -> Outcome:
     """W5-16, W5-51."""
     if not count:
         return RAGE_HOLDS
-    failed = ctx.tally(CHECK, count).failed
+    failed = ctx.count(CHECK, count, "failed")
     result = f"{failed} fail{'s' * (failed == 1)}" if failed else "Rage holds"
     ctx.tell(f"{in_checks(count)}: {result}.", rule="W5-51")
     return lose_rage(ctx, me, failed)
