@@ -1,5 +1,6 @@
 """Who can answer, how often and for how long, in every shape."""
 
+from datetime import UTC, datetime, timedelta
 from threading import Barrier
 from typing import Annotated
 
@@ -228,6 +229,20 @@ async def test_a_web_player_can_ask_to_be_pinged(playing):
         group.rolls()
         await ben.post("/discord/notify", pings="false")
         assert "Waiting for Bo" in group.story()[-1] and not group.channel.last_message.mentions
+
+
+async def test_an_overdue_question_with_no_default_pings_the_gm(playing):
+    async with playing(with_actions(signal)) as group:
+        ann = await group.in_discord("Ann", "ada")
+        group.set("settings", answer_hours=1)
+        await group.gm.act("signal", "ada", first=next(iter(BOATS)))
+        assert [user.id for user in group.channel.last_message.mentions] == [ann.user.id]
+        assert "Due <t:" in group.story()[-1]
+        group.table.clock = lambda: datetime.now(UTC) + timedelta(hours=2)
+        group.table.expire()
+        await group.env.settle()
+        assert group.host.user.id in [user.id for user in group.channel.last_message.mentions]
+        assert ["Overdue" in each for each in group.story() if "Waiting" in each] == [True]
 
 
 async def test_a_standing_answer(playing):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from astragal.discord import doing, offers
 from astragal.discord.doing import Doing
 from astragal.discord.pages import Answer, Entry, Id, Menu, Page
-from astragal.discord.text import aside, bold, lines, plain
+from astragal.discord.text import aside, bold, joined, lines, plain
 from astragal.discord.visits import Form, Visit
 from astragal.errors import NotFound, spelled
 from astragal.rules.fields import item_kinds
@@ -97,7 +97,10 @@ def _fields(game: Game, record: Record) -> Iterator[str]:
 def _draw(visit: Visit, form: Reading) -> Page:
     game, records = _find(visit, form)
     visit.keep(form)
-    text = lines(bold(records[0].title), *(x for record in records for x in _fields(game, record)))
+    own, *owned = records
+    titles = [own.title, *("In this scene" if r.scene else r.title for r in owned)]
+    parts = zip(titles, records, strict=True)
+    text = joined(*(lines(bold(title), *_fields(game, r)) for title, r in parts), by="\n\n")
     return Page(text, [_menu(visit, form)[0].row("Correct…", visit.id("sheet.field", form))])
 
 

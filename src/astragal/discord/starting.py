@@ -15,7 +15,8 @@ def bot_from_environment() -> Beside:
         raise Refusal(
             '--discord needs discord.py; install it with: pip install "astragal[discord]"'
         )
-    token = os.environ.get(TOKEN, "").strip().strip("\"'").removeprefix("Bot ")
+    # Taken out, so that no program that the server starts inherits it.
+    token = os.environ.pop(TOKEN, "").strip().strip("\"'").removeprefix("Bot ")
     if not token:
         raise Refusal(f"--discord needs your bot’s token; set {TOKEN} to it, and start again.")
     if not (token.isascii() and token.isprintable()) or " " in token:

@@ -21,7 +21,7 @@ from astragal.table.outlets import (
     drop_outlets,
     keep_sent,
     outlets,
-    sent_to,
+    sent_of,
 )
 from astragal.table.requests import Act
 from astragal.table.seats import Seat
@@ -174,7 +174,7 @@ class Links:
         with self.table.writing(seat.campaign) as campaign:
             action = self.table.write(campaign, seat := campaign.seat(seat.id), request)
             linked = outlets(campaign.db, OUTLET.seat == channel.seat)
-            if linked and action not in sent_to(campaign.db, channel, [action]):
+            if linked and action not in sent_of(campaign.db, campaign.id, [action])[channel.seat]:
                 keep_sent(campaign.db, channel, Sent(action, -find_card(campaign, seat, action)[0]))
             return action
 

@@ -26,7 +26,7 @@ from astragal.table.outlets import (
     forget_sent,
     keep_sent,
     outlets,
-    sent_to,
+    sent_of,
 )
 from astragal.table.seats import Seat
 from astragal.table.story import Card, card_of
@@ -135,13 +135,15 @@ class _Reader:
         self.outlets = [outlet for outlet in every if outlet.seat in self.seats]
         self.channels = {outlet.scene: outlet for outlet in self.outlets if outlet.channel}
         self.public = Seat("", campaign.id, "", watching=True)
+        self._public: dict[str, tuple[int, Card] | None] = {}
         self._changes: dict[int, _Changes] = {}
 
     def due(self, outlet: Outlet) -> Due:
         if outlet.cursor not in self._changes:
-            self._changes[outlet.cursor] = _Changes(self.campaign, outlet.cursor)
+            unsure = {other.sending.partition(" ")[0] for other in self.outlets}
+            self._changes[outlet.cursor] = _Changes(self.campaign, outlet.cursor, unsure)
         changes, db = self._changes[outlet.cursor], self.campaign.db
-        sent = sent_to(db, outlet, [*changes.actions, outlet.sending.partition(" ")[0]])
+        sent = changes.sent[outlet.seat]
         cards = sorted(self._cards(outlet, changes, sent), key=lambda each: each.place)
         prompts = {prompt.subject: prompt for prompt in self._prompts(outlet)}
         over = [each for each in sent.values() if not each.place and each.subject not in prompts]
@@ -183,7 +185,9 @@ class _Reader:
         found = card_of(self.campaign, self.seats[outlet.seat], entries)
         if found is None or outlet.channel:
             return found
-        card, public = found[1], card_of(self.campaign, self.public, entries)
+        if (card := found[1]).id not in self._public:
+            self._public[card.id] = card_of(self.campaign, self.public, entries)
+        public = self._public[card.id]
         if card.hidden or not (card.lines or card.summary):
             return None
         shown = public and (public[1].lines, public[1].summary, public[1].modifiers)
@@ -236,9 +240,10 @@ class _Reader:
 
 
 class _Changes:
-    """The `actions` whose cards may read differently after a batch of entries."""
+    """The `actions` whose cards may read differently after a batch of entries, and what was
+    `sent` of those and of the `unsure` subjects."""
 
-    def __init__(self, campaign: Campaign, cursor: int) -> None:
+    def __init__(self, campaign: Campaign, cursor: int, unsure: set[str]) -> None:
         entries = campaign.entries_after(cursor, BATCH)
         self.until = entries[-1].number if entries else cursor
         self.revealed = {
@@ -261,3 +266,4 @@ class _Changes:
         while quoted := {undo for undo, _ in campaign.undos_of(quoted)} - touched:
             touched |= quoted
         self.actions, self.undone = campaign.entries_of(touched), campaign.undone(touched)
+        self.sent = sent_of(campaign.db, campaign.id, touched | unsure)

@@ -1,5 +1,6 @@
 """A seat's outlet in Discord: a channel or a person, and the messages that it has been sent."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from msgspec import Struct, convert, json
@@ -75,16 +76,16 @@ def drop_outlets(db: Connection, *where: ColumnElement[bool]) -> None:
     db.execute(delete(schema.outlets).where(OUTLET.seat.in_(seats)))
 
 
-def sent_to(db: Connection, outlet: Outlet, subjects: Iterable[str]) -> dict[str, Sent]:
-    """These subjects, and every prompt."""
-    wanted = DELIVERY.subject.in_(list(subjects)) | (DELIVERY.place == 0)
-    rows = db.execute(select(schema.deliveries).where(DELIVERY.seat == outlet.seat, wanted))
-    return {
-        row.subject: Sent(
-            row.subject, row.place, json.decode(row.messages, type=tuple[Message, ...])
-        )
-        for row in rows
-    }
+def sent_of(db: Connection, campaign: str, subjects: Iterable[str]) -> dict[str, dict[str, Sent]]:
+    """By seat and subject: these subjects, and every prompt."""
+    seats = DELIVERY.seat.in_(select(OUTLET.seat).where(OUTLET.campaign == campaign))
+    found: dict[str, dict[str, Sent]] = defaultdict(dict)
+    # Apart, so that each can use its index.
+    for wanted in DELIVERY.subject.in_(list(subjects)), DELIVERY.place == 0:
+        for row in db.execute(select(schema.deliveries).where(seats, wanted)):
+            messages = json.decode(row.messages, type=tuple[Message, ...])
+            found[row.seat][row.subject] = Sent(row.subject, row.place, messages)
+    return found
 
 
 def forget_sent(db: Connection, outlet: Outlet, subject: str) -> None:
