@@ -2,6 +2,7 @@
 
 import re
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
 
 import discord
 import simcord
@@ -171,6 +172,9 @@ class Group:
 
     def rolls(self, *faces):
         self.table.dice = GivenDice(faces)
+
+    def always_rolls(self, face):
+        self.table.dice = SimpleNamespace(face=lambda *_: face, finish=lambda: None)
 
     def set(self, id, **values):
         for field, value in values.items():

@@ -74,8 +74,7 @@ async def test_werewolf(playing):
         assert ben.view().story[-1].outcome == "critical_win"
         assert "Superficial Willpower damage 0 → 1" in group.story()[-1]
 
-        group.rolls(*[3] * 30)
-        group.table.dice.finish = lambda: None
+        group.always_rolls(3)
         await ben.act("test", attribute="wits", difficulty=1)
         assert "Spend Willpower?" in group.story()[-1]
         await ben.answer()
@@ -102,8 +101,7 @@ async def test_twenty_below(playing):
         assert (group["jun"].ki, group["ghoul"].health_levels) == (12, 2)
         assert "Ki 14 → 12" in group.story()[-1]
 
-        group.rolls(*[10] * 5)
-        group.table.dice.finish = lambda: None
+        group.always_rolls(10)
         await ben.act("check", skill="Intimidation", difficulty=4)
         assert "**Catastrophe" in group.story()[-1]
 

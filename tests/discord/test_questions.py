@@ -112,10 +112,10 @@ async def test_a_double_press_acts_once(playing, monkeypatch):
             return act(*arguments)
 
         monkeypatch.setattr(Table, "act", at_the_same_time)
-        group.rolls(3)
+        group.always_rolls(3)
         press_again(group)
         await ann.press("Roll")
-        group.rolls()
+        assert (group["ada"].steps, len(group.gm.view().questions)) == (1, 1)
         press_again(group)
         await ann.press("Burn")
         assert (group["ada"].steps, group["ada"].oil) == (1, 2)
