@@ -4,12 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from astragal.errors import Refusal, listing, quote
 from astragal.exchange.columns import full_of, own_columns, singular
 from astragal.exchange.files import check_size
-from astragal.exchange.grids import LARGEST_LIST, Grid, decoded, readings
+from astragal.exchange.grids import LARGEST_LIST, MOST_ROWS, Grid, decoded, readings
 from astragal.exchange.headings import (
     Cells,
     Headed,
@@ -43,7 +44,7 @@ def read_list(data: bytes, shelf: Shelf, standards: Standards, pasted: bool = Fa
     check_size(len(data), "list", LARGEST_LIST)
     found, problems = Found(), []
     places: dict[str, tuple[str, int]] = {}
-    rows = list(_rows(data, shelf, pasted, found.notes))
+    rows = list(islice(_rows(data, shelf, pasted, found.notes), MOST_ROWS + 1))
     check_whole(Grid([]), len(rows))
     for place, cells in rows:
         try:

@@ -9,9 +9,11 @@ from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from openpyxl.reader.excel import ExcelReader
+from openpyxl.reader.strings import read_string_table
 from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.utils.cell import range_boundaries
 from openpyxl.worksheet._reader import WorkSheetParser
+from openpyxl.xml.constants import SHARED_STRINGS
 
 from astragal.errors import Refusal
 from astragal.exchange.files import MB
@@ -19,7 +21,7 @@ from astragal.exchange.grids import Grid, Row, Spoilt
 
 LARGEST_UNPACKED = 20 * MB
 MOST_PARTS, MOST_MERGES = 1000, 1000
-MOST_TAGS = 200_000
+MOST_SHEETS, MOST_TAGS = 40, 130_000
 _COSTS = {"worksheets/": 1, "sharedStrings": 4}
 """How long a part's tags take to read, beside a cell's. Those of any other part take 10."""
 _UNREAD = re.compile(
@@ -62,10 +64,18 @@ def _unpacked(data: bytes) -> io.BytesIO:
                 raise Refusal(f"The workbook declares XML entities, which none needs; {_SMALLER}")
             cost = next((cost for word, cost in _COSTS.items() if word in name), 10)
             tags += cost * max(xml.count(b"<") - xml.count(b"</"), xml.count(b"=") // 4)
+            tags += 2 * (xml.count(b"<row") + xml.count(b"<is"))
             if tags > MOST_TAGS:
                 raise Refusal(f"The workbook has too many cells or styles; {_SMALLER}")
             stored.writestr(name, xml)
     return plain
+
+
+class _Whole(io.BytesIO):
+    """Fed in pieces, the XML parser starts a long tag afresh with each."""
+
+    def read(self, size: int | None = None) -> bytes:
+        return super().read()
 
 
 def _sheets(archive: io.BytesIO) -> Iterator[Grid]:
@@ -73,7 +83,8 @@ def _sheets(archive: io.BytesIO) -> Iterator[Grid]:
     # read-only, cannot tell a merged cell or a formula with no value from an empty cell.
     reader: Any = ExcelReader(archive, read_only=True, data_only=True, keep_links=False)
     reader.read_manifest()
-    reader.read_strings()
+    part = reader.package.find(SHARED_STRINGS)
+    strings = read_string_table(_Whole(reader.archive.read(part.PartName[1:]))) if part else []
     reader.read_workbook()
     apply_stylesheet(reader.archive, book := reader.wb)
     sheets = {
@@ -81,11 +92,11 @@ def _sheets(archive: io.BytesIO) -> Iterator[Grid]:
         for sheet, link in reader.parser.find_sheets()
         if sheet.state == "visible" and "chartsheet" not in link.Type
     }
+    if len(sheets) > MOST_SHEETS:
+        raise Refusal(f"The workbook has over {MOST_SHEETS} sheets; {_SMALLER}")
     for path, name in sheets.items():
-        source = io.BytesIO(reader.archive.read(path))
-        parser = WorkSheetParser(
-            source, reader.shared_strings, True, book.epoch, book._date_formats
-        )
+        source = _Whole(reader.archive.read(path))
+        parser = WorkSheetParser(source, strings, True, book.epoch, book._date_formats)
         yield _grid(parser, book, Grid([], name))
 
 

@@ -66,10 +66,6 @@ class Foreign:
             value = int(value)
         self.value, self._path, self._account = value, path, account or _Account()
 
-    @property
-    def key(self) -> str:
-        return self._path[-1]
-
     def at(self, path: str) -> "Foreign":
         value, steps = self.value, self._path
         for step in filter(None, path.split(".")):
@@ -85,11 +81,7 @@ class Foreign:
         """The members of a list or of an object."""
         found = self.at(path)
         members = _members(found.value)
-        if len(members) > MOST_ENTRIES:
-            raise Refusal(
-                f"The file has {len(members):,} entries under {quote(path or self.key)}; "
-                f"check that it is one character, with at most {MOST_ENTRIES:,}."
-            )
+        _check_count(len(members), path or "".join(self._path[-1:]))
         return [Foreign(value, (*found._path, key), self._account) for key, value in members]
 
     def peek(self, path: str = "") -> str:
@@ -102,10 +94,15 @@ class Foreign:
         if type(found.value) not in (str, int, float):
             return ""
         found.skip()
-        shown, whole = (plain_text(str(found.value), all_of_it) for all_of_it in (secrets, True))
-        if shown != whole:
+        shown = plain_text(written := str(found.value), secrets)
+        if "secret" in written and shown != (whole := plain_text(written, secrets=True)):
             self.leave(f"A secret passage in {quote(whole)}, which everyone could have read here.")
         return shown
+
+    def lines(self, path: str) -> list[str]:
+        lines = self.text(path).splitlines()
+        _check_count(len(lines), path)
+        return lines
 
     def number(self, path: str, default: int) -> int:
         found = self.at(path)
@@ -224,6 +221,14 @@ class Foreign:
             else:
                 place = owner, where if key.lower() in _ROUTINE else (*where, plain_text(key)[:40])
             yield from self._untaken(inner, (*path, key), *place)
+
+
+def _check_count(count: int, path: str) -> None:
+    if count > MOST_ENTRIES:
+        raise Refusal(
+            f"The file has {count:,} entries under {quote(path)}; "
+            f"check that it is one character, with at most {MOST_ENTRIES:,}."
+        )
 
 
 def _members(value: Any) -> list[tuple[str, Any]]:

@@ -89,18 +89,14 @@ def _read(sheet: Foreign) -> Crew:
         credits=sheet.number("credits", 0),
         calling=sheet.choice("class", CLASSES) or "",
         skills=tuple(dict.fromkeys(filter(None, skills))),
-        injuries=[sheet.fit(Injury(), name=line) for line in _lines(sheet, "wound_effects")],
+        injuries=[sheet.fit(Injury(), name=line) for line in sheet.lines("wound_effects")],
         weapons=[_weapon(sheet, name) for name in map(sheet.text, _WEAPONS) if name],
         armor=_armor(sheet),
         gear=[
-            *(sheet.fit(Gear(), name=line) for line in _lines(sheet, "gear")),
-            *(_patch(sheet, line) for line in _lines(sheet, "patches")),
+            *(sheet.fit(Gear(), name=line) for line in sheet.lines("gear")),
+            *(_patch(sheet, line) for line in sheet.lines("patches")),
         ],
     )
-
-
-def _lines(sheet: Foreign, key: str) -> list[str]:
-    return sheet.text(key).splitlines()
 
 
 def _weapon(sheet: Foreign, name: str) -> Weapon:

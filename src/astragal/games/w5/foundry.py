@@ -122,7 +122,7 @@ def _garou(system: Foreign, items: Items) -> Garou:
     system.guess("Foundry keeps no natural form and no chagrin, so these are Homid and none.")
 
     lists: Lists = defaultdict(list, specialties=_specialties(system), ledger=_ledger(system))
-    names = system.text("headers.touchstones").splitlines()
+    names = system.lines("headers.touchstones")
     lists["touchstones"] = [system.fit(Item(), name=name) for name in names]
     me, items = _tribe_and_auspice(me, system, items)
     for kind, name, item in items:
