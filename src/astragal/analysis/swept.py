@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any, NamedTuple, overload
 
+from astragal.analysis.spreadsheets import to_csv
 from astragal.analysis.subjects import RollSubject, Subject
 from astragal.dice.figures import average, in_whole_numbers, percent, two_places
 from astragal.errors import listing, spelled
@@ -109,12 +110,7 @@ class Sweep(Sequence[Cell]):
         Chances are decimals or, if `exact`, whole numbers over a last column, `out_of`: a
         spreadsheet would read 1/12 as a date.
         """
-        import csv
-        import io
-
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows(map(_inert, r) for r in self._rows(exact))
-        return text.getvalue()
+        return to_csv(self._rows(exact))
 
     def _rows(self, exact: bool) -> Iterator[list[object]]:
         outcomes = None
@@ -134,11 +130,3 @@ class Sweep(Sequence[Cell]):
             for total, weight in weights.items():
                 yield [*inputs.values(), total, *shares(weight, left)]
                 left -= weight
-
-
-def _inert(value: object) -> object:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    if type(value) in (int, float):
-        return value
-    text = spelled(value).replace("\r\n", "\n").replace("\r", "\n")
-    return f"'{text}" if text.lstrip()[:1] in tuple("=+-@") or text[:1] in tuple("\t\n") else text

@@ -22,6 +22,9 @@ from astragal.errors import Refusal
 _NOTATION = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _SUBJECT = "NOTATION | GAME ROLL [KEY=VALUE]..."
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+database_option = value_option(
+    "--database", metavar="URL", help="Where campaigns are kept.", read=not_blank("--database")
+)
 depth_option = value_option(
     "--depth",
     metavar="N",
@@ -52,9 +55,7 @@ def astragal() -> None:
     help="Listen on this port; 0 picks a free one.",
     read=whole_number("--port", "a whole number from 0 to 65535", range(65536)),
 )
-@value_option(
-    "--database", metavar="URL", help="Where campaigns are kept.", read=not_blank("--database")
-)
+@database_option
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @click.option("--discord", is_flag=True, help="Run the bot whose token is ASTRAGAL_DISCORD_TOKEN.")
 def serve(
@@ -227,3 +228,61 @@ def play(context: click.Context, words: tuple[str, ...], seat: str | None, as_js
     for failure in played.failures:
         complain(str(failure))
     context.exit(1 if played.failures else 0)
+
+
+@astragal.command()
+@click.argument("words", nargs=-1, metavar="[CAMPAIGN]")
+@value_option("--character", metavar="NAME", help="Only this one.", read=not_blank("--character"))
+@value_option("--as", "seat", metavar="SEAT", help="Only what it sees.", read=not_blank("--as"))
+@click.option("--public", is_flag=True, help="Only what a spectator sees.")
+@value_option("--format", metavar="F", help="json; the story as md or html; or the rolls as csv.")
+@value_option(
+    "--output",
+    "-o",
+    metavar="PATH",
+    help="A file or a folder; standard output unless given.",
+    read=not_blank("--output"),
+)
+@click.option("--schema", is_flag=True, help="Print the JSON Schema; name a game for its records.")
+@database_option
+def export(words: tuple[str, ...], schema: bool, **flags: Any) -> None:
+    """Save a campaign, a character, the story or the rolls.
+
+    A campaign is given by its name or its id, unless it is the only one.
+
+    \b
+    astragal export "The Long Night" -o backup.json
+    astragal export --character Osric -o osric.json
+    astragal export --as Ana -o story.html
+    """
+    at_most(1, words, "put a name with spaces in quotes")
+    from astragal.cli.exchanging import print_schema, run_export
+
+    if schema and any(flags.values()):
+        raise Refusal("--schema takes no other option; write it alone, or with a game.")
+    if schema:
+        print_schema(words[0] if words else None)
+    else:
+        run_export(words[0] if words else None, **flags)
+
+
+@astragal.command("import")
+@click.argument("words", nargs=-1, metavar="FILE.json")
+@value_option("--into", metavar="CAMPAIGN", help="For a character.", read=not_blank("--into"))
+@value_option("--name", metavar="NAME", help="Rename the campaign.", read=not_blank("--name"))
+@value_option(
+    "--largest",
+    metavar="MB",
+    help="Allow a file this large; 200 unless given.",
+    read=whole_number("--largest", "a whole number from 1 to 100000", range(1, 100_001)),
+)
+@database_option
+@json_flag
+def import_(words: tuple[str, ...], **flags: Any) -> None:
+    """Add an exported campaign or character."""
+    at_most(1, words, "import one file at a time")
+    if not words:
+        raise Refusal("There is no file to import; name one, as in astragal import backup.json.")
+    from astragal.cli.exchanging import run_import
+
+    run_import(words[0], **flags)

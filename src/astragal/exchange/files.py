@@ -26,9 +26,10 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+_ARCHIVES = b"PK\x03\x04", b"\x1f\x8b", b"7z\xbc\xaf", b"\xfd7zXZ", b"Rar!"
 _BRACKETS = bytes.maketrans(b"{}", b"[]"), bytes(set(range(256)) - set(b'"[]{}'))
 _SHALLOW = re.compile(rb"(?:\[" * DEEPEST + rb"\])*+" * DEEPEST)
-_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_UNSTORABLE = re.compile(r"\\u(?:[dD][89a-fA-F]|0000)")
 
 
 def read_file(path: str | Path, what: str, largest: int) -> bytes:
@@ -68,8 +69,10 @@ def text_of(data: bytes, what: str) -> str:
 
 def json_of(data: bytes, what: str) -> Any:
     """Only what JSON allows and every later step can hold."""
+    if data.startswith(_ARCHIVES):
+        raise Refusal(f"The {what} is a zip or another archive; unpack it, and use what is inside.")
+    _check_nesting(text_of(data, what).encode() if 0 in data[:4] else data, what)
     text = text_of(data, what)
-    _check_nesting(data if 0 not in data[:4] else text.encode(), what)
     reader = _Reader()
     try:
         value = json.loads(
@@ -81,7 +84,7 @@ def json_of(data: bytes, what: str) -> Any:
         )
     except json.JSONDecodeError as error:
         raise _not_json(error, what) from None
-    if (reader.faulty or _SURROGATE.search(text)) and (found := _first_fault(value, "")):
+    if (reader.faulty or _UNSTORABLE.search(text)) and (found := _first_fault(value, "")):
         raise Refusal(f"At {found[0].lstrip('.') or 'its top'}, the {what} has {found[1]}.")
     return value
 
@@ -91,10 +94,9 @@ def _check_nesting(data: bytes, what: str) -> None:
     if b"\\" in data:
         data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = data.translate(*_BRACKETS).replace(b'""', b"")
-    if len(marks) > 2 * MOST_PARTS:
+    if len(marks) > 2 * (most := max(MOST_PARTS, len(data) // 40)):
         raise Refusal(
-            f"The {what} has over {MOST_PARTS:,} lists and objects; "
-            "check that it is the right file."
+            f"The {what} has over {most:,} lists and objects; check that it is the right file."
         )
     brackets = b"".join(marks.split(b'"')[::2])
     # A file that is cut short is the parser's to report.
@@ -131,7 +133,8 @@ class _Reader:
 
     def fraction(self, text: str) -> Any:
         if math.isfinite(number := float(text)):
-            return number
+            # JSON has one kind of number, and some programs write 3 as 3.0.
+            return int(number) if number.is_integer() and abs(number) < 2**53 else number
         return self.fault(f"{quote(text)} in place of a number; correct it")
 
 
@@ -140,6 +143,8 @@ def _first_fault(value: Any, place: str) -> tuple[str, str] | None:
         return place, value
     if isinstance(value, str) and not value.isascii() and re.search("[\ud800-\udfff]", value):
         return place, "half of a character, as a \\u escape; delete it"
+    if isinstance(value, str) and "\0" in value:
+        return place, "the character \\u0000; delete it"
     if isinstance(value, dict):
         for key, inner in value.items():
             step = key if key.isprintable() and len(key) <= 40 else quote(key)

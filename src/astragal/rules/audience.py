@@ -14,7 +14,7 @@ class Viewer(Struct, frozen=True):
     """A screen that anyone might look at."""
 
 
-class Audience(Struct, frozen=True, omit_defaults=True):
+class Audience(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Made with `EVERYONE`, `GM`, `STAFF`, `only` and `all_but`."""
 
     everyone: bool = False

@@ -12,7 +12,7 @@ Tone = Literal["", "good", "mixed", "bad"]
 OutcomeKey = str | int
 
 
-class Fact(Struct, frozen=True, omit_defaults=True):
+class Fact(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     pass
 
 

@@ -22,6 +22,18 @@ else:
     AnyRecord.register(Record)
 
 
+class Newer(Refusal):
+    pass
+
+
+class Unreadable(Refusal):
+    """`problem` is in msgspec's words."""
+
+    def __init__(self, kind: type[Record], problem: str) -> None:
+        self.kind, self.problem = kind, problem
+        super().__init__(f"This {name_and_version(kind)[0]} cannot be read: {problem}.")
+
+
 def name_and_version(kind: type[Record]) -> tuple[str, int]:
     name, _, version = str(kind.__struct_config__.tag).partition("/")
     if not version.isdigit():
@@ -54,10 +66,13 @@ class Codec:
         present = name_and_version(kind)[1]
         version = int(written) if written.isdecimal() else present
         if version > present:
-            raise Refusal(f"This {name} was saved by a newer Astragal; update to open it.")
+            raise Newer(f"This {name} was saved by a newer Astragal; update to open it.")
         for old in range(version, present):
-            data = kind.upgrade(dict(data), old)
+            try:
+                data = kind.upgrade(dict(data), old)
+            except (LookupError, TypeError, ValueError, AttributeError) as error:
+                raise Unreadable(kind, f"it is not as version {old} wrote it") from error
         try:
             return msgspec.convert({**data, "type": f"{name}/{present}"}, kind)
         except msgspec.ValidationError as error:
-            raise Refusal(f"This {name} cannot be read: {error}.") from None
+            raise Unreadable(kind, str(error)) from None

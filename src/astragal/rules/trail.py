@@ -15,7 +15,7 @@ class Unreplayable(Exception):
     """The rule no longer does what its trail says that it did."""
 
 
-class Stored(Struct, frozen=True, omit_defaults=True):
+class Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     pass
 
 

@@ -78,6 +78,10 @@ class Entry(Struct, frozen=True, omit_defaults=True):
                 said += event.actor_name, event.label
         return " ".join(said).casefold()
 
+    def row(self, game: Game) -> dict[str, Any]:
+        columns = "number", "action", "scene", "undoes", "words", "kind"
+        return {name: getattr(self, name) for name in columns} | {"data": game.codec.encode(self)}
+
 
 @lru_cache(maxsize=256)
 def _known(game: Game, records: tuple[Record, ...], viewer: Viewer, scene: str) -> Records:
@@ -107,6 +111,7 @@ class Campaign:
             raise NotFound("There is no such campaign; ask the GM for a new invitation.")
         self.db, self.id, self.game = db, id, find_game(row.game)
         self.name: str = row.name
+        self.created: str = row.created
         self.invitation: str = row.invitation
 
     def _run(self, query: Executable, **values: object) -> Result[*tuple[Any, ...]]:
@@ -252,6 +257,12 @@ class Campaign:
         taken_back = self.undone({row.action for row in rows}) if rows else set()
         return {row.undoes for row in rows if row.action not in taken_back}
 
+    @cached_property
+    def echoes(self) -> set[str]:
+        """The undos, rewinds and redos of what is struck, whose changes would repeat it."""
+        undos = dict(self.undos_of(self.struck)) if self.struck else {}
+        return {*undos, *dict(self.undos_of(undos))} if undos else set()
+
     def last_of(self, kind: str) -> int:
         """The number of the entry that began the latest such action still standing, or 0."""
         table = schema.entries.c
@@ -264,19 +275,8 @@ class Campaign:
         return [(row.action, row.undoes) for row in self._run(_UNDOS_OF, actions=list(actions))]
 
     def append(self, entry: Entry, request: str | None) -> None:
-        self.db.execute(
-            insert(schema.entries).values(
-                campaign=self.id,
-                number=entry.number,
-                action=entry.action,
-                scene=entry.scene,
-                undoes=entry.undoes,
-                request=request,
-                words=entry.words,
-                kind=entry.kind,
-                data=self.game.codec.encode(entry),
-            )
-        )
+        row = entry.row(self.game)
+        self.db.execute(insert(schema.entries).values(campaign=self.id, request=request, **row))
 
     def store(self, records: dict[str, Record], paused: dict[str, Run], number: int) -> None:
         """Make these the present records and paused runs, writing only what differs."""

@@ -32,9 +32,13 @@ class Database:
     One that is `read_only` is neither made nor migrated, and a server may be using it.
     """
 
-    def __init__(self, where: str | Path | None = None, *, read_only: bool = False) -> None:
+    def __init__(
+        self, where: str | Path | None = None, *, read_only: bool = False, create: bool = True
+    ) -> None:
         url = _url(where or default_path())
         self.path = Path(url.database) if url.database not in (None, "", ":memory:") else None
+        if self.path and not (create or self.path.exists()):
+            raise Refusal(f"There is no database at {self.path}; give another with --database.")
         if read_only and self.path:
             uri = self.path.absolute().as_uri()
             url = URL.create("sqlite", database=uri, query={"mode": "ro", "uri": "true"})

@@ -84,6 +84,11 @@ class Lobby:
         with self._database.reading() as db:
             return [Listed(r.id, r.game, r.name, r.created) for r in db.execute(query)]
 
+    def seats_of(self, campaign: str) -> list[Seat]:
+        """For the host. The GM's comes first."""
+        with self.table.reading(campaign) as found:
+            return [seat for seat in found.seats if not seat.removed]
+
     def try_it(self, game: str) -> tuple[Seat, str]:
         ready = self.table.find_game(game).ready
         return self.create(game, ready.name, ready.waiting, ready.scene, ready.opening)

@@ -4,6 +4,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from astragal.rules.records import Character
+
 NEW = "new"
 
 
@@ -50,6 +52,13 @@ class Take(Request, frozen=True):
     """Play a character that no one holds. The character "new" is a draft of one's own."""
 
     character: str
+
+
+class Bring(Request, frozen=True):
+    """Add a character from a file. A player then holds them. The `portrait` has been redrawn."""
+
+    character: Character
+    portrait: bytes = b""
 
 
 class Rewind(Request, frozen=True):

@@ -108,7 +108,7 @@ def convert(data: Fields, kind: type[T], whole: str) -> T:
     except msgspec.ValidationError as error:
         problem, _, path = str(error).partition(" - at `$")
     parts = re.findall(r"\.\.\.|\w+", path)
-    place, wanted = _place(parts, whole), _type_at(inspect.type_info(kind), parts)
+    place, wanted = _place(parts, whole), type_at(inspect.type_info(kind), parts)
     if found := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
         keys = [field.name for field in getattr(wanted, "fields", ())]
         raise Refusal(f"In {place}: {unknown('key', found[1], keys)}")
@@ -136,7 +136,7 @@ def _place(parts: list[str], whole: str) -> str:
     return names[0] + (f"’s {'.'.join(names[1:])}" if names[1:] else "") if parts else whole
 
 
-def _type_at(kind: Any, parts: list[str]) -> object:
+def type_at(kind: Any, parts: list[str]) -> object:
     for part in parts:
         for inner in getattr(_bare(kind), "types", [kind]):
             inner = _bare(inner)

@@ -22,6 +22,7 @@ from astragal.rules.trail import Run
 from astragal.table.campaign import Campaign, Entry
 from astragal.table.changes import Tag, tags
 from astragal.table.common import POSTS
+from astragal.table.review import report
 from astragal.table.seats import Seat
 from astragal.table.undo import BEGIN, NO_SUCH_ACTION, REWIND, UNDO, action_of, why_not
 
@@ -159,10 +160,16 @@ def find_card(campaign: Campaign, seat: Seat, action: str) -> tuple[int, Card, l
 
 def card_of(campaign: Campaign, seat: Seat, entries: Sequence[Entry]) -> tuple[int, Card] | None:
     """The card and the number of its last visible entry, if it has one."""
-    if campaign.scene_for(seat, entries[0].scene) is None or entries[0].action in campaign.struck:
+    if campaign.scene_for(seat, entries[0].scene) is None or is_struck(campaign, entries[0]):
         return None
     last, card = _card(campaign, seat, entries)
     return (last, card) if last else None
+
+
+def is_struck(campaign: Campaign, first: Entry) -> bool:
+    """Of an action, by its first entry. A request to undo a line quotes it, so goes with it."""
+    quoted = first.events[0].cause if first.kind == report.id else ""
+    return first.action in campaign.struck or quoted in campaign.struck
 
 
 def _card(campaign: Campaign, seat: Seat, entries: Sequence[Entry]) -> tuple[int, Card]:
@@ -184,6 +191,8 @@ def _card(campaign: Campaign, seat: Seat, entries: Sequence[Entry]) -> tuple[int
         for event in entry.events:
             whose = event.whose if event.whose in card.names else ""
             line = Told(undone=event.cause in struck, whose=whose)
+            if isinstance(event, Change) and first.action in campaign.echoes:
+                continue
             if isinstance(event, Change):
                 found = list(tags(campaign.game, event, viewer, card.actor))
                 if found:

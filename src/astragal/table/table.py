@@ -16,6 +16,7 @@ from astragal.rules.actions import Outcome
 from astragal.rules.game import Game, find_game
 from astragal.table import acting, lists, moderation, notes, pictures, requests
 from astragal.table.asking import Open, prospect_of, questions
+from astragal.table.bringing import bring
 from astragal.table.campaign import Campaign
 from astragal.table.common import find_action
 from astragal.table.conduct import check_not_muted
@@ -36,6 +37,7 @@ from astragal.table.view import View, check_sees_odds, sees_odds, view
 from astragal.table.writing import Writer
 
 CARDS = 40
+FindGame = Callable[[str], Game]
 HANDLERS: dict[type[Request], Callable[[Writer, Any], str]] = {
     requests.Act: acting.act,
     requests.Reply: acting.reply,
@@ -44,6 +46,7 @@ HANDLERS: dict[type[Request], Callable[[Writer, Any], str]] = {
     requests.Rewind: rewind,
     requests.Take: take,
     requests.Fill: fill,
+    requests.Bring: bring,
     requests.Revise: moderation.revise,
     requests.Hide: moderation.hide,
     requests.Report: moderation.report,
@@ -68,7 +71,7 @@ class Table:
     dice: Source = field(default_factory=RandomDice)
     token: Callable[[], str] = token_urlsafe
     clock: Callable[[], datetime] = lambda: datetime.now(UTC)
-    find_game: Callable[[str], Game] = find_game
+    find_game: FindGame = find_game
     listeners: list[Callable[[str], None]] = field(default_factory=list)
 
     def act(self, seat: Seat, request: Request) -> str:
@@ -235,7 +238,7 @@ class Table:
                 if not isinstance(error, Refusal):
                     raise
 
-    # For this package. A front door never sees a `Campaign`.
+    # For this package and `exchange`. A front door never sees a `Campaign`.
 
     @contextmanager
     def reading(self, campaign: str) -> Iterator[Campaign]:

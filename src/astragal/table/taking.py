@@ -26,12 +26,12 @@ def take(writer: Writer, request: Take) -> str:
     return writer.commit(writer.id, FIRST_SCENE)
 
 
-def _own(writer: Writer) -> list[Character]:
+def own_characters(writer: Writer) -> list[Character]:
     held = (writer.stage.records.get(id) for id in writer.seat.characters)
     return [who for who in held if isinstance(who, Character)]
 
 
-def _hold(writer: Writer, who: Character) -> None:
+def hold(writer: Writer, who: Character) -> None:
     seat = writer.seat
     writer.campaign.save(replace(seat, characters=(*seat.characters, who.id)))
 
@@ -47,24 +47,28 @@ def _take_free(writer: Writer, named: str) -> None:
             if names
             else f"No character is free; ask the {writer.game.gm} to add one."
         ) from None
-    has_one = any(own.status in LIVING for own in _own(writer))
+    has_one = any(own.status in LIVING for own in own_characters(writer))
     if has_one and writer.campaign.settings.review and not writer.seat.staff:
         raise NotAllowed("Here a second character needs staff’s approval; make your own.")
-    _hold(writer, who)
+    hold(writer, who)
     writer.stage.events += [Begun(JOIN, ""), Line(f"{writer.seat.name} plays {who.name}.")]
     if who.id not in writer.stage.records:
         writer.put([Change(None, who)])
     writer.bring_into_play(who.id)
 
 
+def check_one_draft(writer: Writer) -> None:
+    for who in own_characters(writer):
+        if who.status == "draft":
+            raise Refusal(f"You are already making {who.name}; finish that character first.")
+
+
 def _draft(writer: Writer) -> None:
     if writer.game.creation is None:
         raise Refusal(f"{writer.game.name} has only ready characters; take one of those.")
-    for who in _own(writer):
-        if who.status == "draft":
-            raise Refusal(f"You are already making {who.name}; finish that character first.")
+    check_one_draft(writer)
     draft = writer.game.creation.draft(draft_id(writer.id))
     if not writer.seat.gm:
-        _hold(writer, draft)
+        hold(writer, draft)
     writer.stage.events += [Begun(JOIN, ""), Line(f"{writer.seat.name} is making a character.")]
     writer.put([Change(None, draft)])

@@ -13,10 +13,10 @@ from astragal.rules.fields import fields_of, item_kinds
 from astragal.rules.game import find_game
 from astragal.rules.secrets import Hidden
 from astragal.table.changes import in_words, labelled_fields
+from astragal.table.markdown import prose
 from astragal.table.safety import WAYS_ON
 from astragal.table.scenes import LONGEST_POST
 from astragal.table.wording import average, by_value, highlights, percent
-from astragal.web.prose import prose
 
 
 def constants(record: object) -> ModuleType:

@@ -1,6 +1,6 @@
 import pytest
 
-from astragal.web.prose import prose
+from astragal.table.markdown import prose
 
 
 @pytest.mark.parametrize(
