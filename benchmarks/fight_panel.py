@@ -2,8 +2,8 @@
 
 Four against four, through a real server and its workers. Cold is with no worker started, opened is
 the first run two seconds after the panel opens, and warm is a later run with other sides. Each is
-the median of three servers. The first figure is by the clock, so the cores should be idle; the one
-in brackets is the CPU time of the server and its workers.
+the median of three servers. The first figure is by the clock, so the cores should be idle; in
+brackets are the CPU time of the server and its workers, and the fights played.
 """
 
 import json
@@ -14,7 +14,6 @@ import time
 from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
@@ -59,8 +58,9 @@ def seconds(send, game, skip=0):
     foes = [("foes", who.id) for who in cast if who.foe and game.tactics.needs_foes]
     spent, began = cpu_seconds(), time.perf_counter()
     reply = send(urlencode([*party, *islice(cycle(foes), 4)]).encode())
-    assert "html" in json.loads(reply.splitlines()[-1])
-    return time.perf_counter() - began, cpu_seconds() - spent
+    took, html = time.perf_counter() - began, json.loads(reply.splitlines()[-1])["html"]
+    played = re.search(r"From ([\d,]+) ", html)
+    return took, cpu_seconds() - spent, played[1] if played else "exact"
 
 
 def times(game):
@@ -75,10 +75,8 @@ def times(game):
 def main():
     print("| Game | Cold | Opened | Warm |\n|-|-|-|-|")
     for game in list(map(find_game, sys.argv[1:])) or installed_games():
-        cells = [
-            f"{median(clock for clock, _ in runs):.2f} ({median(cpu for _, cpu in runs):.2f})"
-            for runs in zip(*(times(game) for _ in range(3)), strict=True)
-        ]
+        middle = [sorted(runs)[1] for runs in zip(*(times(game) for _ in range(3)), strict=True)]
+        cells = [f"{clock:.2f} s ({cpu:.2f} CPU, {played})" for clock, cpu, played in middle]
         print(f"| {game.id} | {' | '.join(cells)} |", flush=True)
 
 

@@ -136,6 +136,20 @@ def test_progress_is_told_and_raising_from_it_cancels_the_rest():
     assert all(future.cancelled() for future in futures)
 
 
+def test_making_do_gives_the_report_of_the_fights_that_were_ready():
+    class Slow:
+        def submit(self, call):
+            futures.append(Future())
+            if len(futures) in (1, 2, 3, 5):
+                futures[-1].set_result(call())
+            return futures[-1]
+
+    fight, futures = brawl([1], [1]), []
+    hurried = simulate(fight, 1000, 3, Slow(), exact=False, enough=lambda played: played >= 200)
+    assert hurried == simulate(fight, 300, 3, exact=False)
+    assert futures[3].cancelled()
+
+
 def test_intervals_are_wilsons():
     """81 of 263, and 0 of 20."""
     won, lost = Ending("party", ("", "Down")), Ending("foes", ("Down", ""))

@@ -8,7 +8,9 @@ from concurrent.futures import Future
 import pytest
 from playwright.sync_api import expect
 
+from astragal.analysis.simulation import simulate
 from astragal.errors import Refusal
+from astragal.web import fights
 from astragal.web.fights import Run, Simulator
 from tests.analysis.test_simulation import brawl
 from tests.web.browsing import PHONE, tap, tick
@@ -66,6 +68,22 @@ def test_the_panel_streams_a_result_in_which_names_stay_text(site):
     assert "From 30 fights, seed 4." in html
     assert 'name="fights" value="300" data-seed="4"' in html
     assert site.rows() == before
+
+
+def test_only_the_panels_first_answer_makes_do_with_fewer_fights(site, monkeypatch):
+    def watched(fight, *_, enough, **__):
+        seen.append([enough(played) for played in (100, 200)])
+        return simulate(fight, 1, exact=False)
+
+    seen, form = [], {"party": "osric", "foes": "hound"}
+    monkeypatch.setattr(fights, "simulate", watched)
+    monkeypatch.setattr(fights, "HURRY_AFTER", 3600)
+    panel(site, site.gm, form=form)
+    monkeypatch.setattr(fights, "HURRY_AFTER", -1)
+    panel(site, site.gm, form=form)
+    panel(site, site.gm, form=form | {"fights": 1000})
+    site.post(site.gm, "simulate")
+    assert seen == [[False, False], [False, True], [False, False], [False, False]]
 
 
 def test_only_the_gm_may_simulate(site):
@@ -147,8 +165,8 @@ def test_a_gm_tests_a_fight_on_a_phone(group):
     tick(gm, "Osric")
     tick(gm, "Yara")
     tap(gm, "Gate Hound: more")
-    tap(gm, "Play 1,000 fights")
-    expect(found).to_contain_text("From 1,000 fights")
+    tap(gm, "Play it out")
+    expect(found).to_contain_text(re.compile(r"From (1,0|[2-9])00 fights"))
     expect(found).to_contain_text("Gate Hound 2")
     expect(problem).to_be_hidden()
     faults += audit(gm, "the result")
@@ -159,7 +177,7 @@ def test_a_gm_tests_a_fight_on_a_phone(group):
         tap(gm, "Play more fights")
         expect(gm.locator("#fight-progress")).to_have_attribute("value", re.compile(r"0\.\d"))
         tap(gm, "Cancel")
-    expect(found).to_contain_text("From 1,000 fights")
+    expect(found).to_contain_text(re.compile(r"From (1,0|[2-9])00 fights"))
 
     tap(gm, "Change the fight")
     for name in ("Gate Hound", "Sergeant Brack"):

@@ -110,11 +110,15 @@ def simulate(
     *,
     exact: bool = True,
     ahead: int = AHEAD,
+    enough: Callable[[int], bool] = lambda _: False,
 ) -> Report:
     """The report is the same on any executor, or none.
 
     `progress` is told the fights played and their number, several times a second on an executor.
     To cancel, raise from it. Without `exact`, even a small fight is sampled.
+
+    On an executor, it waits for no more once `enough` holds of the fights played. The report is
+    then the one that asking for so many would give.
     """
     if type(fights) is not int or not 1 <= fights <= MOST_FIGHTS:
         raise Refusal(f"The fights cannot be {quote(repr(fights))}; give 1 to {MOST_FIGHTS:,}.")
@@ -131,8 +135,13 @@ def simulate(
     def tell() -> None:
         progress(tallied.total(), fights)
 
+    def satisfied() -> bool:
+        return bool(tallied) and enough(tallied.total())
+
     results = (
-        _in_order(executor, calls(), tell, ahead) if executor else (call() for call in calls())
+        _in_order(executor, calls(), tell, ahead, satisfied)
+        if executor
+        else (call() for call in calls())
     )
     with closing(results):
         for result in results:
@@ -146,12 +155,17 @@ def simulate(
         endings[ending] += count
         if ending.outcome != fight.tactics.outcomes[-1].key:
             lengths[rounds] += count
-    shares = {rounds: lengths[rounds] / fights for rounds in sorted(lengths)}
-    return Report(fight, endings, shares, fights, seed)
+    played = tallied.total()
+    shares = {rounds: lengths[rounds] / played for rounds in sorted(lengths)}
+    return Report(fight, endings, shares, played, seed)
 
 
 def _in_order(
-    executor: Executor, calls: Iterator[Callable[[], T]], waiting: Callable[[], object], ahead: int
+    executor: Executor,
+    calls: Iterator[Callable[[], T]],
+    waiting: Callable[[], object],
+    ahead: int,
+    satisfied: Callable[[], bool],
 ) -> Generator[T, None, None]:
     futures: deque[Future[T]] = deque()
     try:
@@ -160,8 +174,11 @@ def _in_order(
                 futures.append(executor.submit(call))
             if not futures:
                 return
-            while not wait([futures[0]], LOOK_EVERY).done:
-                waiting()
+            while not futures[0].done():
+                if satisfied():
+                    return
+                if not wait([futures[0]], LOOK_EVERY).done:
+                    waiting()
             yield futures.popleft().result()
     finally:
         for future in futures:

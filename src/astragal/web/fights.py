@@ -9,6 +9,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, suppress
 from secrets import randbelow
 from threading import Event
+from time import monotonic
 from typing import Any, NamedTuple
 
 import msgspec
@@ -32,6 +33,8 @@ MORE = 10
 """How many times as many fights “Play more” plays."""
 FIRST_CALLS = 1 + FIGHTS // BATCH
 """The exact attempt and the batches beside it. More would keep the table's odds waiting."""
+HURRY_AFTER, FEWEST = 1.5, 200
+"""After so many seconds, the panel's first answer makes do with fewer fights."""
 TELL_EVERY = 0.1
 COUNT = "count."
 
@@ -41,6 +44,7 @@ class Run(NamedTuple):
     fights: int
     seed: int
     exact: bool
+    hurried: bool = False
 
 
 class Simulator:
@@ -58,7 +62,7 @@ class Simulator:
     async def follow(self, seat: str, run: Run) -> AsyncGenerator[int | Findings, None]:
         """How many fights have been played, again and again, and then the findings. Closing it
         stops the work."""
-        stop, played = Event(), 0
+        stop, played, due = Event(), 0, monotonic() + HURRY_AFTER
 
         def tell(done: int, _: int) -> None:
             nonlocal played
@@ -66,10 +70,15 @@ class Simulator:
             if stop.is_set():
                 raise Refusal("This seat has begun another simulation; run one at a time.")
 
+        def enough(done: int) -> bool:
+            return run.hurried and done >= FEWEST and monotonic() > due
+
         def wait_for_workers() -> Report:
             tell(0, 0)
             ahead = max(FIRST_CALLS, 2 * self._workers.count)
-            return simulate(*run[:3], self._workers, tell, exact=run.exact, ahead=ahead)
+            return simulate(
+                *run[:3], self._workers, tell, exact=run.exact, ahead=ahead, enough=enough
+            )
 
         self._stops.get(seat, Event()).set()
         self._stops[seat] = stop
@@ -112,7 +121,7 @@ def _panel(call: Call, lineup: Lineup, template: str, fight: Callable[[], Fight]
     except Refusal as refusal:
         tactics, problem = lineup.tactics(prefixed(call, INPUT)), str(refusal)
     shown = {"lineup": lineup, "tactics": tactics, "problem": problem, "most": MOST_A_SIDE}
-    shown |= {"noun": noun_for(lineup.kind), "fights": FIGHTS}
+    shown |= {"noun": noun_for(lineup.kind)}
     return HTMLResponse(small_screen(call).render(template, **shown))
 
 
@@ -135,7 +144,11 @@ def stream(call: Call) -> Response:
     fight, screen = _picked(call, _lineup(call)), small_screen(call)
     seed = read_number(call.given("seed"), "The seed", 0, SEEDS) if call.given("seed") else None
     run = _run(fight, call.given("fights") or FIGHTS, seed, sample=seed is not None)
-    more = min(run.fights * MORE, MOST_FIGHTS) if run.fights < MOST_FIGHTS else 0
+    run = run._replace(hurried=not call.given("fights"))
+
+    def html(found: Findings) -> str:
+        more = min(found.sampled * MORE, MOST_FIGHTS) if found.sampled < MOST_FIGHTS else 0
+        return screen.render("fights/result.html", found=found, more=more)
 
     async def lines() -> AsyncIterator[str]:
         try:
@@ -144,9 +157,7 @@ def stream(call: Call) -> Response:
                     if isinstance(step, int):
                         yield _line(played=step, of=run.fights)
                     else:
-                        page = "fights/result.html"
-                        html = await run_in_threadpool(screen.render, page, found=step, more=more)
-                        yield _line(html=html)
+                        yield _line(html=await run_in_threadpool(html, step))
         except Refusal as refusal:
             yield _line(error=str(refusal))
 
