@@ -20,7 +20,7 @@ from starlette.routing import Route
 from astragal.analysis.fights import BATCH, Fight
 from astragal.analysis.findings import Findings, findings_of, noun_for, warm_up
 from astragal.analysis.lineups import MOST_A_SIDE, Lineup, Picks
-from astragal.analysis.simulation import FIGHTS, SEEDS, Report, simulate
+from astragal.analysis.simulation import FIGHTS, SEEDS, simulate
 from astragal.analysis.workers import Busy, Workers
 from astragal.errors import Refusal
 from astragal.rules.inputs import read_number
@@ -73,12 +73,16 @@ class Simulator:
         def enough(done: int) -> bool:
             return run.hurried and done >= FEWEST and monotonic() > due
 
-        def wait_for_workers() -> Report:
+        def wait_for_workers() -> Findings:
             tell(0, 0)
             ahead = max(FIRST_CALLS, 2 * self._workers.count)
-            return simulate(
+            report = simulate(
                 *run[:3], self._workers, tell, exact=run.exact, ahead=ahead, enough=enough
             )
+            # A small report is not worth a wait behind batches that have just been cancelled.
+            if len(report.endings) <= FIGHTS:
+                return findings_of(report)
+            return self._workers.submit(findings_of, report).result()
 
         self._stops.get(seat, Event()).set()
         self._stops[seat] = stop
@@ -87,7 +91,7 @@ class Simulator:
         try:
             while not (await asyncio.wait([work], timeout=TELL_EVERY))[0]:
                 yield played
-            yield await asyncio.wrap_future(self._workers.submit(findings_of, work.result()))
+            yield work.result()
         finally:
             stop.set()
             work.cancel()
