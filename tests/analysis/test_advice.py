@@ -230,3 +230,20 @@ def test_a_number_that_the_action_has_revealed_is_no_longer_a_secret_to_its_advi
     toy.edit("moth", "cunning", 3)
     toy.act(toy.ada, "face_it")
     assert successes(toy.question(toy.ada)) == {"burn": [Fraction(3, 6)], "rest": [Fraction(1, 6)]}
+
+
+def test_a_choice_that_changes_neither_odds_nor_costs_gets_no_mark():
+    @question
+    def wish(ctx, me):
+        return OneOf(me, "For what?", [Option(word, word, word) for word in ("rain", "sun")])
+
+    @action("Wish", outcomes=RESULTS)
+    def make_a_wish(ctx: Context, me: Keeper):
+        ctx.settle(WIN.key)
+        ctx.set(me, wish=wish(ctx, me))
+
+    toy = ToyTable(with_actions(make_a_wish))
+    toy.act(toy.ada, "make_a_wish")
+    shown = toy.question(toy.ada)
+    assert (shown.goal, shown.best) == ("", None)
+    assert shown.options[0].forecast.consequences[0].text.endswith("→ rain")

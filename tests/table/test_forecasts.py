@@ -7,7 +7,7 @@ import pytest
 from astragal.errors import Refusal
 from astragal.rules import Context, action, flag_damage
 from astragal.table.reckoning import never
-from astragal.table.wording import highlights
+from astragal.table.wording import columns, highlights
 from tests.toy_game.sheet import D6, LOSE, RESULTS, WIN, Keeper, Moth
 from tests.toy_game.table import ToyTable, with_actions
 
@@ -85,6 +85,17 @@ def test_what_is_too_much_for_a_preview_is_there_on_demand():
     assert (shown.least, shown.spreads) == (1, ()) and "left out" in shown.left_out
     (steps,) = toy.table.all_the_odds(toy.ada, "trudge").result().spreads
     assert (steps.mean, ends_at(steps)[30]) == (Fraction(35, 2), Fraction(1, 6**5))
+    bars = columns(steps)
+    assert [words for words, _, _ in bars] == [
+        "5–8",
+        "9–12",
+        "13–16",
+        "17–20",
+        "21–24",
+        "25–28",
+        "29–30",
+    ]
+    assert (bars[-1][1], sum(chance for _, chance, _ in bars)) == (Fraction(1 + 5, 6**5), 1)
 
 
 def test_against_a_secret_a_button_names_its_holder_and_a_preview_gives_each_value():

@@ -68,12 +68,14 @@ class Dilemma(Job[Weighed]):
                     self, cases, about, exactly
                 )
 
-        goal = goal_in_words(action, self.wants)
-        first = forecasts[self.answers[0]]
-        if not goal or all(each == first for each in forecasts.values()):
-            return Weighed(forecasts)
-
         def costs(key: Key) -> list[Costs]:
             return [each.costs(self.payers) for each in told.get(key, ())]
 
+        goal = goal_in_words(action, self.wants)
+        first, *others = (
+            (f.chances, f.spreads, [c.spreads for c in f.cases if c.spreads])
+            for f in forecasts.values()
+        )
+        if not goal or all(numbers == first for numbers in others):
+            return Weighed(forecasts)
         return Weighed(forecasts, goal, best_answer(odds, self.wants, costs))

@@ -101,8 +101,9 @@ class Forecast(Struct, frozen=True):
         return max(case.success for case in self.cases)
 
     @property
-    def chances(self) -> set[tuple[Chance, ...]]:
-        return {case.outcomes for case in self.cases}
+    def chances(self) -> list[tuple[Chance, ...]]:
+        """Each case's outcomes, or just one case's if they are all alike."""
+        return [case.outcomes for case in (self.cases if self.unsure else self.cases[:1])]
 
     @property
     def unsure(self) -> bool:

@@ -1,10 +1,12 @@
 """Chances and averages in words."""
 
 from fractions import Fraction
+from itertools import groupby
 
 from astragal.rules.events import Tone
-from astragal.table.forecasts import Forecast, Spread
+from astragal.table.forecasts import Forecast, Spread, Step
 
+MOST_COLUMNS = 9
 RARE = Fraction(1, 200)
 
 
@@ -36,12 +38,31 @@ def by_value(forecast: Forecast, wants: str = "success") -> tuple[str, list[tupl
     ]
 
 
+def columns(spread: Spread) -> list[tuple[str, Fraction, bool]]:
+    """Few enough for a phone: each with its words, its chance, and whether it is no change."""
+    moves = spread.moves
+    low, span = moves[0].value, moves[-1].value - moves[0].value
+    width = 1 if len(moves) <= MOST_COLUMNS else span // (MOST_COLUMNS - 2) + 1
+
+    def column(step: Step) -> tuple[int, int]:
+        side = (step.value > spread.before) - (step.value < spread.before)
+        return side, (step.value - low) // width
+
+    found = []
+    for (side, _), group in groupby(spread.after, column):
+        steps = list(group)
+        words = "–".join(dict.fromkeys((steps[0].words, steps[-1].words)))
+        found.append((words, sum((step.chance for step in steps), Fraction(0)), not side))
+    return found
+
+
 def highlights(forecast: Forecast) -> list[tuple[str, Tone]]:
     """The consequences, with each track that can end several ways given as its average, and
     without those that are rare and have no name."""
 
     def brief(spread: Spread) -> tuple[str, Tone]:
-        return f"{spread.label} {average(spread.mean, spread.field)} on average", spread.tone
+        label = spread.label if spread.field else f"{spread.label}:"
+        return f"{label} {average(spread.mean, spread.field)} on average", spread.tone
 
     wide = {spread.label: spread for spread in forecast.spreads if len(spread.moves) > 1}
     found = [brief(spread) for spread in forecast.spreads if not spread.field]

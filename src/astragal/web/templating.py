@@ -16,7 +16,7 @@ from astragal.table.changes import in_words, labelled_fields
 from astragal.table.markdown import prose
 from astragal.table.safety import WAYS_ON
 from astragal.table.scenes import LONGEST_POST
-from astragal.table.wording import average, by_value, highlights, percent
+from astragal.table.wording import average, by_value, columns, highlights, percent
 
 
 def constants(record: object) -> ModuleType:
@@ -55,7 +55,8 @@ _templates = Environment(
 _templates.filters.update(percent=percent, signed=signed, in_words=in_words, span=span)
 _templates.filters.update(time_of_day=time_of_day, digest=digest, prose=prose, around=around)
 _templates.filters["longest_first"] = lambda lists: sorted(lists, key=len, reverse=True)
-_templates.filters["average"], _templates.globals["highlights"] = average, highlights
+_templates.filters["average"] = average
+_templates.globals.update(columns=columns, highlights=highlights)
 _templates.globals["in_each_case"] = by_value
 _templates.tests["hidden"] = lambda value: isinstance(value, Hidden)
 _templates.tests["containing"] = lambda items, item: item in items
