@@ -4,7 +4,10 @@ import pytest
 
 from astragal import Refusal
 from astragal.errors import NotAllowed
+from astragal.exchange.campaigns import import_campaign
+from astragal.exchange.exports import campaign_file
 from astragal.exchange.list_imports import find_list, lists_for, preview_copy
+from astragal.exchange.opening import open_export
 from astragal.rules import Character
 from astragal.table import Act, Moderate, Undo, to_json
 from astragal.table.shelves import shelves
@@ -113,6 +116,15 @@ def test_copying_takes_the_library_and_the_foes_on_the_table(d6):
         preview_copy(d6.table, place, other.join("Ana", "osric"))
     with pytest.raises(Refusal, match="plays Werewolf 5e"):
         preview_copy(d6.table, place, Importing("w5", d6.table).gm)
+
+
+def test_a_campaign_with_imports_can_be_exported_and_imported(d6):
+    d6.fill("foes", FOES)
+    d6.fill("perks", "Quick: first, always")
+    again = import_campaign(d6.table, open_export(campaign_file(d6.table, d6.gm.campaign).data))
+    with d6.table.reading(again.id) as campaign:
+        records = campaign.records
+    assert records == d6.records
 
 
 def test_a_game_that_declares_nothing_has_lists_too():

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from astragal import Refusal
-from astragal.exchange.foreign import convert, convert_form, open_foreign
+from astragal.exchange.foreign import convert, convert_form, open_json
 from astragal.rules.game import find_game
 from astragal.rules.markup import plain_text
 
@@ -19,7 +19,8 @@ def file(name):
 
 
 def read(game, value):
-    return convert(find_game(game), open_foreign(json.dumps(value).encode()))
+    data = json.dumps(value).encode()
+    return convert(find_game(game), open_json(data), len(data))
 
 
 def values(who, *fields):
@@ -200,7 +201,7 @@ def test_any_value_anywhere_gives_a_sound_sheet_or_a_refusal(name):
         for owner, key in chance.sample(list(_places(value)), 6):
             owner[key] = chance.choice(odd)
         try:
-            who = convert(game, value).who
+            who = convert(game, value, 0).who
         except Refusal as refusal:
             assert "export" in str(refusal)
         else:

@@ -267,8 +267,33 @@ def export(words: tuple[str, ...], schema: bool, **flags: Any) -> None:
 
 
 @astragal.command("import")
-@click.argument("words", nargs=-1, metavar="FILE.json")
-@value_option("--into", metavar="CAMPAIGN", help="For a character.", read=not_blank("--into"))
+@click.argument("words", nargs=-1, metavar="FILE")
+@value_option(
+    "--into", metavar="CAMPAIGN", help="For a character or a list.", read=not_blank("--into")
+)
+@value_option(
+    "--list", "kind", metavar="KIND", help="Such as foes or gifts.", read=not_blank("--list")
+)
+@value_option(
+    "--character",
+    metavar="NAME",
+    help="Whose sheet the list goes on.",
+    read=not_blank("--character"),
+)
+@value_option(
+    "--copy-from",
+    metavar="CAMPAIGN",
+    help="Take the list from there.",
+    read=not_blank("--copy-from"),
+)
+@value_option(
+    "--template",
+    metavar="PATH",
+    help="Save an empty list, as .csv or .xlsx.",
+    read=not_blank("--template"),
+)
+@click.option("--replace", is_flag=True, help="Overwrite what has the same name.")
+@click.option("--yes", is_flag=True, help="Do not ask after the preview.")
 @value_option("--name", metavar="NAME", help="Rename the campaign.", read=not_blank("--name"))
 @value_option(
     "--largest",
@@ -278,11 +303,29 @@ def export(words: tuple[str, ...], schema: bool, **flags: Any) -> None:
 )
 @database_option
 @json_flag
-def import_(words: tuple[str, ...], **flags: Any) -> None:
-    """Add an exported campaign or character."""
+def import_(words: tuple[str, ...], kind: str | None, **flags: Any) -> None:
+    """Add a campaign, a character, or a list of foes or items.
+
+    A character may come from another program. A list is CSV, xlsx or plain text; - reads it from
+    standard input.
+
+    \b
+    astragal import backup.json
+    astragal import foundry-actor.json --into "The Long Night"
+    astragal import bestiary.xlsx --list foes
+    astragal import gifts.csv --list gifts --character Mara
+    """
     at_most(1, words, "import one file at a time")
+    for flag in ("name", "largest") if kind else ("character", "copy_from", "template", "replace"):
+        if flags.pop(flag):
+            fix = "is not for a list; leave it out" if kind else "is for a list; add --list"
+            raise Refusal(f"--{flag.replace('_', '-')} {fix}.")
+    if kind:
+        from astragal.cli.exchanging import run_list_import
+
+        return run_list_import(words[0] if words else None, kind, **flags)
     if not words:
         raise Refusal("There is no file to import; name one, as in astragal import backup.json.")
     from astragal.cli.exchanging import run_import
 
-    run_import(words[0], **flags)
+    return run_import(words[0], **flags)

@@ -5,15 +5,18 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+from astragal.cli import importing
 from astragal.cli.streams import complain, inert, print_json
 from astragal.errors import Refusal, listing, quote
 from astragal.exchange import exports
 from astragal.exchange.campaigns import import_campaign
 from astragal.exchange.characters import arrival
 from astragal.exchange.files import MB, read_file
+from astragal.exchange.foreign import open_json
 from astragal.exchange.formats import LARGEST_CAMPAIGN, CampaignFile, CharacterFile
 from astragal.exchange.json_schema import json_schema
-from astragal.exchange.opening import open_export
+from astragal.exchange.list_imports import find_list, preview_copy
+from astragal.exchange.opening import export_in, is_export
 from astragal.rules.clock import counted
 from astragal.rules.game import find_game
 from astragal.rules.inputs import read_choice
@@ -102,9 +105,20 @@ def run_import(
     name: str | None,
     largest: int | None,
     database: str | None,
+    yes: bool,
     as_json: bool,
 ) -> None:
-    file = open_export(read_file(path, "export", largest * MB if largest else LARGEST_CAMPAIGN))
+    if Path(path).suffix.lower() in (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".md"):
+        raise Refusal("That file is a list; say of what, as in --list foes.")
+    data = read_file(path, "export", largest * MB if largest else LARGEST_CAMPAIGN)
+    if not is_export(value := open_json(data)):
+        if name:
+            raise Refusal("That file is not a campaign, which --name is for; leave it out.")
+        with closing(Database(database, create=False)) as opened:
+            table = Table(opened)
+            importing.import_foreign(table, _seats(table, into)[0], value, len(data), yes, as_json)
+        return
+    file = export_in(value, len(data))
     if isinstance(file, CampaignFile):
         if into:
             raise Refusal("That file is a whole campaign, not a character; leave out --into.")
@@ -117,6 +131,37 @@ def run_import(
         print_json(result)
     else:
         print("\n".join(map(inert, said)))
+
+
+def run_list_import(
+    path: str | None,
+    kind: str,
+    character: str | None,
+    copy_from: str | None,
+    template: str | None,
+    replace: bool,
+    into: str | None,
+    database: str | None,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    if sum(map(bool, (path, copy_from, template))) != 1:
+        raise Refusal("--list needs one of a file, --copy-from and --template; give just one.")
+    with closing(Database(database, create=False)) as opened:
+        table = Table(opened)
+        gm = _seats(table, into)[0]
+        if template:
+            data = importing.template_for(importing.game_of(table, gm), kind, template)
+            if Path(template).expanduser().exists():
+                raise Refusal(f"“{template}” exists already; give the template another name.")
+            print(inert(f"Saved {_save(exports.File(data, '', ''), template, opened.path)}."))
+            return
+        place = find_list(table, gm, kind, character)
+        if path:
+            preview = importing.read_list(place, path)
+        else:
+            preview = preview_copy(table, place, _seats(table, copy_from)[0])
+        importing.import_list(table, gm, preview, replace, yes, as_json)
 
 
 def _campaign(

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from astragal.errors import Refusal, listing
-from astragal.exchange.files import MB, check_size, json_of
+from astragal.exchange.files import check_size, json_of
+from astragal.exchange.formats import LARGEST_CHARACTER
 from astragal.rules import Character, Foreign, Importer
 from astragal.rules.context import Records
 from astragal.rules.fields import fields_of, item_kinds
 from astragal.rules.game import Game, installed_games
 from astragal.rules.play import short_id
+from astragal.table import Seat, Table
+from astragal.table.bringing import check_may_bring
 from astragal.table.changes import in_words
 
-LARGEST_FOREIGN = 2 * MB
 MOST_VALUES = 50_000
 
 
@@ -46,33 +48,32 @@ def _is_news(who: Character, name: str) -> bool:
     return name not in item_kinds(type(who)) and bool(getattr(type(who)(), name))
 
 
-def open_foreign(data: bytes) -> Any:
-    check_size(len(data), "file", LARGEST_FOREIGN)
+def open_json(data: bytes) -> Any:
+    """Ours or another program's."""
     if data.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"RIFF")):
         raise Refusal("A picture or a PDF cannot be read; give a JSON file, or type the sheet in.")
-    if data.count(b",") + data.count(b"[") + data.count(b"{") > 4 * MOST_VALUES:
-        raise _too_many()
-    value = json_of(data, "file")
-    if _values_in(value) > MOST_VALUES:
-        raise _too_many()
-    return value[0] if isinstance(value, list) and len(value) == 1 else value
-
-
-def _too_many() -> Refusal:
-    return Refusal(f"The file has over {MOST_VALUES:,} values; check that it is one character.")
+    return json_of(data, "file")
 
 
 def _values_in(value: Any) -> int:
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return 1 + sum(map(_values_in, inner))
+    """It stops counting past the limit."""
+    found = [value]
+    for each in found:
+        if isinstance(each, dict | list) and len(found) <= MOST_VALUES:
+            found += each.values() if isinstance(each, dict) else each
+    return len(found)
 
 
 def importer_for(game: Game, value: Any) -> Importer | None:
     return next((each for each in game.importers if each.recognises(Foreign(value))), None)
 
 
-def convert(game: Game, value: Any) -> Converted:
-    """Changes nothing."""
+def convert(game: Game, value: Any, size: int) -> Converted:
+    """Changes nothing. `size` is the file's, in bytes."""
+    check_size(size, "character’s file", LARGEST_CHARACTER)
+    if _values_in(value) > MOST_VALUES:
+        raise Refusal(f"The file has over {MOST_VALUES:,} values; check that it is one character.")
+    value = value[0] if isinstance(value, list) and len(value) == 1 else value
     if importer := importer_for(game, value):
         return _converted(importer, value)
     if isinstance(value, list) and value and importer_for(game, value[0]):
@@ -85,6 +86,11 @@ def convert(game: Game, value: Any) -> Converted:
             )
     sources = ["Astragal", *(each.name for each in game.importers if not each.form)]
     raise Refusal(f"That file is not a character from {listing(sources, 'or')}; export it again.")
+
+
+def check_arrival(table: Table, seat: Seat, found: Converted) -> None:
+    with table.reading(seat.campaign) as campaign:
+        check_may_bring(campaign, campaign.seat(seat.id), found.who)
 
 
 def convert_form(game: Game, importer: Importer, typed: Mapping[str, list[str]]) -> Converted:

@@ -75,6 +75,11 @@ def find_list(table: Table, seat: Seat, name: str, into: str | None = None) -> D
         return destination(campaign, campaign.seat(seat.id), name, into)
 
 
+def is_typed(file: str) -> bool:
+    """Whether a file of that name, or of none, may be a plain list and not a spreadsheet's."""
+    return not file or file.lower().endswith((".txt", ".md"))
+
+
 def preview_list(place: Destination, data: bytes, pasted: bool = False) -> ListPreview:
     found = read_list(data, place.shelf, place.standards, pasted)
     return _preview(place, found.things, found.notes)

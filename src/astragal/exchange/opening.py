@@ -40,7 +40,10 @@ def is_export(value: object) -> bool:
 
 def open_export(data: bytes, find: FindGame = find_game) -> CampaignFile | CharacterFile:
     """Its records have been through their upgraders, and are within their limits."""
-    value = json_of(data, "file")
+    return export_in(json_of(data, "file"), len(data), find)
+
+
+def export_in(value: Any, size: int, find: FindGame = find_game) -> CampaignFile | CharacterFile:
     if not is_export(value):
         raise Refusal("That file is not an Astragal export; pick one that Astragal saved.")
     version, kind = value.get("version"), value.get("kind")
@@ -67,7 +70,7 @@ def open_export(data: bytes, find: FindGame = find_game) -> CampaignFile | Chara
     if isinstance(file, CampaignFile):
         check_campaign(file, game)
     else:
-        check_size(len(data), "character’s file", LARGEST_CHARACTER)
+        check_size(size, "character’s file", LARGEST_CHARACTER)
     return file
 
 

@@ -22,7 +22,7 @@ _ROUTINE = frozenset({"system", "data", "value"})
 @dataclass(frozen=True)
 class Importer:
     """`name` says whose file it reads, as in "Foundry's Mothership system". What `read` does not
-    take from the file is reported as not placed. A foe goes to the GM's library.
+    take from the file is reported as not placed.
 
     A sheet that exists only on paper has a `form`: headings, each with its inputs by key. What is
     typed into it is read like a file with those keys.

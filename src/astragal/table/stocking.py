@@ -84,6 +84,8 @@ def destination(campaign: Campaign, seat: Seat, name: str, into: str | None) -> 
     game = campaign.game
     shelf, world = find_shelf(game, name), campaign.known_to(seat, FIRST_SCENE)
     standards = _standards(world)
+    if into and not shelf.on_sheets and into != shelf.record:
+        raise Refusal(f"{shelf.label} go on no character’s sheet; leave out the character.")
     if shelf.foes:
         if not seat.gm:
             raise NotAllowed(f"Only the {game.gm} keeps a library of foes; ask them.")

@@ -8,6 +8,7 @@ from astragal.errors import NotAllowed, NotFound, Refusal
 from astragal.exchange import exports
 from astragal.exchange.campaigns import import_campaign
 from astragal.exchange.characters import arrival, exportable
+from astragal.exchange.foreign import convert, open_json
 from astragal.exchange.formats import (
     LARGEST_CAMPAIGN,
     LARGEST_CHARACTER,
@@ -15,13 +16,14 @@ from astragal.exchange.formats import (
     CharacterFile,
 )
 from astragal.exchange.list_imports import lists_for
-from astragal.exchange.opening import open_export
+from astragal.exchange.opening import export_in, is_export, open_export
 from astragal.rules.records import Character
 from astragal.table.scenes import FIRST_SCENE
 from astragal.table.taking import draft_id
 from astragal.web.community import list_page
 from astragal.web.entrance import as_host
 from astragal.web.files import download, go_to, show, upload_route
+from astragal.web.foreign import offer
 from astragal.web.http import Call, endpoint
 from astragal.web.screen import Screen
 from astragal.web.templating import render
@@ -69,10 +71,13 @@ def sheet(call: Call) -> Response:
 
 def import_character(call: Call) -> Response:
     """A preview, until it is confirmed."""
-    file = open_export(call.body, call.table.find_game)
+    value, screen = open_json(call.body), _screen(call)
+    if not is_export(value):
+        return offer(call, screen, convert(screen.game, value, len(call.body)), call.form)
+    file = export_in(value, len(call.body), call.table.find_game)
     if not isinstance(file, CharacterFile):
         raise NotAllowed("That is a whole campaign; the host can import it on the start page.")
-    coming, screen = arrival(call.table, call.seat, file), _screen(call)
+    coming = arrival(call.table, call.seat, file)
     if not (key := call.given("confirm")):
         shown = {"who": coming.request.character, "afresh": coming.afresh}
         return show(screen.render("exchange/arrival.html", key=call.table.token(), **shown))

@@ -9,6 +9,7 @@ from astragal.exchange.grids import LARGEST_LIST, MOST_ROWS
 from astragal.exchange.list_imports import (
     ListPreview,
     find_list,
+    is_typed,
     lists_for,
     preview_copy,
     preview_list,
@@ -79,10 +80,10 @@ def _preview(call: Call) -> ListPreview:
         if source not in (sources := _sources(call)):
             raise NotAllowed("You can copy only from a campaign that you run; pick one of those.")
         return preview_copy(call.table, _place(call), sources[source][1])
-    name = call.given("file").lower()
+    name = call.given("file")
     if not name and not call.body.strip():
         raise Refusal("There is nothing to read yet; paste a list, or pick a file.")
-    return preview_list(_place(call), call.body, not name or name.endswith((".txt", ".md")))
+    return preview_list(_place(call), call.body, is_typed(name))
 
 
 def bring(call: Call) -> Response:
@@ -92,8 +93,11 @@ def bring(call: Call) -> Response:
         picked = [place for place in range(len(preview.things)) if str(place) in ticked]
         if picked:
             replace = call.given("go") == "replace"
-            call.table.act(call.seat, preview.request(replace, picked, call.given("key")))
-            return go_to(screen.url("", scene=None, actor=None))
+            request = preview.request(replace, picked, call.given("key"))
+            call.table.act(call.seat, request)
+            return go_to(
+                screen.url("", actor=request.into if preview.place.shelf.on_sheets else None)
+            )
         preview.notes.insert(0, "Nothing was ticked, so nothing was imported.")
     elif call.given("go"):
         preview.notes.insert(0, "The list has changed since the preview; look it over again.")

@@ -74,6 +74,8 @@ def _read(sheet: Foreign) -> Crew:
         if sheet.number(key, -1) < 0:
             sheet.guess(f"{name} is not given, so it is {getattr(me, key)}.")
     health = sheet.number("maximum_health", sheet.number("health", me.health))
+    if not (sheet.has("maximum_health") or sheet.has("health")):
+        sheet.guess(f"Health is not given, so it is {health}.")
     least = sheet.number("minimum_stress", me.minimum_stress)
     skills = (each.choice("", SKILLS) for each in sheet.each("skills"))
     return sheet.fit(

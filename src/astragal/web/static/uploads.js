@@ -5,11 +5,13 @@ const picked = new WeakMap();
 async function send(form, submitter) {
   const answer = form.querySelector("[data-answer]");
   const say = (text, kind) => answer.replaceChildren(Object.assign(document.createElement("p"), { textContent: text, className: kind }));
-  const file = picked.get(form) ?? new Blob([form.querySelector("[data-pasted]")?.value ?? ""]);
+  // A form that is data-typed is itself the file: its fields could be too long for an address.
+  const fields = new URLSearchParams(new FormData(form, submitter)), typed = "typed" in form.dataset;
+  const file = picked.get(form) ?? new Blob([typed ? fields : form.querySelector("[data-pasted]")?.value ?? ""]);
   const { send: to, largest } = form.dataset;
   if (file.size > largest) return say(`That file is larger than ${largest / 1e6} MB; check that it is the right one.`, "danger");
   const url = new URL(to, location.href);
-  for (const [name, value] of new FormData(form, submitter)) url.searchParams.append(name, value);
+  for (const [name, value] of typed ? [] : fields) url.searchParams.append(name, value);
   url.searchParams.set("file", file.name ?? "");
   form.inert = true;
   say("Reading…", "soft");
