@@ -1,7 +1,8 @@
 """Odds reach a page after its buttons, and hold up nothing. No test here depends on a time."""
 
+import asyncio
 import pickle
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from fractions import Fraction
 from threading import Event, Semaphore
 
@@ -147,3 +148,35 @@ def test_late_advice_picks_the_best_dice_unless_some_are_picked_already(group, g
     expect(ana.locator("#ask .legend")).to_contain_text("13%Failure")
     expect(ben.locator("#ask")).to_contain_text("Best gives")
     expect(ben.locator("#ask input[name=pick]:checked")).to_have_count(1)
+
+
+def test_a_fault_in_the_odds_leaves_the_buttons(ship, monkeypatch, caplog):
+    monkeypatch.setattr(Job, "result", lambda *_: 1 // 0)
+    reckoning._memory.cache_clear()
+    buttons = ship.view(ship.ana)["buttons"]
+    assert buttons and not any(button["forecast"] for button in buttons)
+    assert "ZeroDivisionError" in caplog.text
+
+
+def test_heavy_odds_are_given_up_when_whoever_asked_goes_away(ship, monkeypatch):
+    heavy, begun, given_up = Future(), Event(), Event()
+    heavy.add_done_callback(lambda _: given_up.set())
+    workers = ship.client.app.state.workers
+    monkeypatch.setattr(workers, "submit", lambda _: begun.set() or heavy)
+    monkeypatch.setattr(reckoner, "QUICK", 0)
+    reckoning._memory.cache_clear()
+    body = [b'{"action": "check", "inputs": {"stat": "fear"}}']
+
+    async def receive():
+        if body:
+            return {"type": "http.request", "body": body.pop()}
+        await asyncio.to_thread(begun.wait, FOR_EVER)
+        return {"type": "http.disconnect"}
+
+    async def send(_):
+        pass
+
+    headers = [(b"authorization", f"Bearer {ship.ana}".encode()), (b"host", b"testserver")]
+    scope = {"type": "http", "method": "POST", "path": "/api/odds", "query_string": b""}
+    ship.client.portal.call(ship.client.app, scope | {"headers": headers}, receive, send)
+    assert given_up.wait(FOR_EVER) and heavy.cancelled()
