@@ -20,7 +20,7 @@ def rules_of(game: Game) -> str:
         )
         blocks += [f"## {rule.section}"] if rule.section else []
         blocks.append(f"**{id} {rule.title}.**{marks} {rule.text}")
-        if chart := game.charts.get(id):
+        for chart in game.charts_of(id):
             rows = [chart[0], ["-"] * len(chart[0]), *chart[1:]]
             blocks.append("\n".join(f"| {' | '.join(map(str, row))} |" for row in rows))
     return "\n\n".join(blocks) + "\n"

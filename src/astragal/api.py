@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from astragal.analysis.core_rolls import CoreRoll, Rolled
+    from astragal.analysis.house_rules import HouseOf
     from astragal.analysis.subjects import Subject
     from astragal.analysis.swept import Sweep
 
@@ -69,12 +70,13 @@ def sweep(
     return sweeps.sweep(sweep_subject(what, depth), inputs, executor, workers)
 
 
-def sweep_subject(what: str, depth: int | None) -> "Subject":
+def sweep_subject(what: str, depth: int | None, house: "HouseOf | None" = None) -> "Subject":
     from astragal.analysis.subjects import DiceSubject, names_a_game, roll_subject
 
     if names_a_game(_text(what)):
         _refuse_depth(depth)
-        return roll_subject(what)
+        return roll_subject(what, house)
+    _refuse_house(house)
     return DiceSubject(what, _depth(depth))
 
 
@@ -99,13 +101,24 @@ def _refuse_depth(depth: int | None) -> None:
         raise Refusal("Depth is for exploding dice in notation; leave it out of a game’s roll.")
 
 
+def _refuse_house(house: "HouseOf | None") -> None:
+    if house:
+        raise Refusal("House rules are for a game’s roll; leave them out of dice notation.")
+
+
 def _depth(depth: int | None) -> int:
     if depth is not None and (type(depth) is not int or depth < 0):
         raise Refusal(f"The depth cannot be {quote(repr(depth))}; give a whole number, 0 or more.")
     return DEPTH if depth is None else depth
 
 
-def subject(what: str, inputs: Mapping[str, object], *, comments: bool = True) -> "str | CoreRoll":
+def subject(
+    what: str,
+    inputs: Mapping[str, object],
+    *,
+    comments: bool = True,
+    house: "HouseOf | None" = None,
+) -> "str | CoreRoll":
     """The core roll that `what` names or, if it is notation, `what` itself.
 
     In "d6 damage" the first word is both a die and a game. That is a die and a comment unless
@@ -119,7 +132,8 @@ def subject(what: str, inputs: Mapping[str, object], *, comments: bool = True) -
         from astragal.analysis.core_rolls import find_roll, names_a_roll
 
         if not die or inputs or not comments or names_a_roll(first, rest[0]):
-            return find_roll(first, rest, inputs)
+            return find_roll(first, rest, inputs, house)
+    _refuse_house(house)
     if inputs:
         raise Refusal(
             f"Dice notation takes no inputs; leave out {listing(map(quote, inputs))}, "

@@ -13,6 +13,7 @@ from astragal.exchange.list_templates import csv_template, xlsx_template
 from astragal.exchange.lists import read_list
 from astragal.games.d6.catalog import Perk
 from astragal.rules import Stock
+from astragal.rules.context import Records
 from astragal.rules.game import find_game, game_ids
 from astragal.table.shelves import find_shelf, shelves
 from tests.exchange.listing import rewritten, workbook
@@ -34,7 +35,7 @@ def read(data, game="d6", name="perks"):
     pasted, game = isinstance(data, str), find_game(game)
 
     def standards(kind, _):
-        return [item for item in game.standard_items if type(item) is kind]
+        return [item for item in game.standard_items(Records(game, {}, "")) if type(item) is kind]
 
     return read_list(data.encode() if pasted else data, find_shelf(game, name), standards, pasted)
 

@@ -9,12 +9,14 @@
 Too few or too many faces are refused, so a test also checks which dice are rolled, and when.
 """
 
+import json
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import count
 from typing import Any
 from weakref import finalize
 
+from astragal.rules.context import Records
 from astragal.rules.game import find_game
 from astragal.rules.records import LIVING, Character, Record
 from astragal.rules.trail import Asked
@@ -87,6 +89,10 @@ class Playing:
         """The GM corrects a record. The campaign's rulings are the record "rulings"."""
         for field, value in values.items():
             self._send(GM, Act("edit", record, {"field": field, "value": str(value)}, self.scene))
+
+    def house(self, **tables: object) -> str:
+        """The GM changes these tables, each given as in a house rules file."""
+        return self.act(GM, "house_rules", changes=json.dumps({"tables": tables}))
 
     def go_to(self, scene: str | None) -> None:
         self.scene = scene
@@ -171,6 +177,11 @@ def consequences(forecast: Forecast) -> dict[str, Fraction]:
 
 def _actor(who: str) -> str | None:
     return None if who == GM else who
+
+
+def blank_world(game: str) -> Records:
+    found = find_game(game)
+    return Records(found, {record.id: record for record in found.blank_table}, "")
 
 
 def ready_characters(game: str) -> list[Any]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from astragal.analysis.house_rules import apart, read_rulings, ruled
+from astragal.analysis.house_rules import AS_USUAL, House, HouseOf, apart, read_rulings, ruled
 from astragal.analysis.odds import BUDGET, chances_of, played_best
 from astragal.analysis.policies import POLICIES
 from astragal.analysis.sampling import play_out
@@ -15,7 +15,6 @@ from astragal.errors import NotFound, Refusal, listing, quote, spelled, unknown
 from astragal.rules.actions import Action, Inputs
 from astragal.rules.events import Line, OutcomeKey, Settled
 from astragal.rules.game import Game, find_game, game_ids
-from astragal.rules.records import RULINGS_ID, Record
 from astragal.rules.trail import Run
 
 
@@ -52,16 +51,21 @@ def find_action(game: str, words: Sequence[str]) -> tuple[Game, Action]:
     return found, action
 
 
-def find_roll(game: str, words: Sequence[str], inputs: Mapping[str, object]) -> "CoreRoll":
-    return CoreRoll(*find_action(game, words), inputs)
+def find_roll(
+    game: str, words: Sequence[str], inputs: Mapping[str, object], house: HouseOf | None = None
+) -> "CoreRoll":
+    found, action = find_action(game, words)
+    return CoreRoll(found, action, inputs, house(found) if house else AS_USUAL)
 
 
 class EmptyTable:
     """Where one core roll is made under one set of house rules, with any inputs."""
 
-    def __init__(self, game: Game, action: Action, rulings: Inputs) -> None:
+    def __init__(
+        self, game: Game, action: Action, rulings: Inputs, house: House = AS_USUAL
+    ) -> None:
         self.action = action
-        records: dict[str, Record] = {RULINGS_ID: ruled(game, rulings)}
+        records = ruled(game, rulings, house)
         self.blank = action.actor_kind(id="someone") if action.actor_kind else None
         if self.blank:
             records[self.blank.id] = self.blank
@@ -80,11 +84,13 @@ class EmptyTable:
 
 
 class CoreRoll:
-    def __init__(self, game: Game, action: Action, given: Mapping[str, object]) -> None:
+    def __init__(
+        self, game: Game, action: Action, given: Mapping[str, object], house: House = AS_USUAL
+    ) -> None:
         self.game, self.action = game, action
         inputs, rulings = apart(given)
         self.rulings = read_rulings(game, rulings)
-        self._table = table = EmptyTable(game, action, self.rulings)
+        self._table = table = EmptyTable(game, action, self.rulings, house)
         self.inputs = action.read_inputs(inputs, table.world, table.blank)
 
     @property

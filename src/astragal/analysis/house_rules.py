@@ -3,7 +3,7 @@
 The prefix is needed because a ruling and an input can have the same name.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from astragal.errors import Refusal, quote, unknown
@@ -12,10 +12,14 @@ from astragal.rules.context import Records
 from astragal.rules.fields import Labelled, fields_of
 from astragal.rules.game import Game
 from astragal.rules.inputs import Choice, Input, Number, Toggle
-from astragal.rules.records import Rulings
+from astragal.rules.records import RULINGS_ID, Record
 
 PREFIX = "rulings."
 LARGEST = 1_000_000
+House = Mapping[str, Record]
+"""The rulings and tables that differ from the usual, by id."""
+AS_USUAL: House = {}
+HouseOf = Callable[[Game], House]
 
 
 def house_rules(game: Game) -> dict[str, Parameter]:
@@ -88,7 +92,10 @@ def read_rulings(game: Game, raw: Mapping[str, object]) -> Inputs:
     }
 
 
-def ruled(game: Game, rulings: Inputs) -> Rulings:
-    if not rulings:
-        return game.rulings()
-    return game.rulings().having(**{n.removeprefix(PREFIX): v for n, v in rulings.items()})
+def ruled(game: Game, rulings: Inputs, house: House) -> dict[str, Record]:
+    """The records of the rules. A ruling that is named wins over the house's."""
+    records = {RULINGS_ID: game.rulings(), **house}
+    if rulings:
+        values = {name.removeprefix(PREFIX): value for name, value in rulings.items()}
+        records[RULINGS_ID] = records[RULINGS_ID].having(**values)
+    return records

@@ -7,7 +7,15 @@ from fractions import Fraction
 from typing import Any
 
 from astragal.analysis.core_rolls import EmptyTable, find_action
-from astragal.analysis.house_rules import LARGEST, PREFIX, cited_by, house_rule
+from astragal.analysis.house_rules import (
+    AS_USUAL,
+    LARGEST,
+    PREFIX,
+    House,
+    HouseOf,
+    cited_by,
+    house_rule,
+)
 from astragal.dice import notation
 from astragal.errors import Refusal, listing, quote, unknown
 from astragal.rules.actions import Action, Inputs, Outcome, Parameter
@@ -49,15 +57,15 @@ class Subject(ABC):
 
 
 class RollSubject(Subject):
-    def __init__(self, game: Game, action: Action) -> None:
-        self.game, self.action = game, action
+    def __init__(self, game: Game, action: Action, house: House = AS_USUAL) -> None:
+        self.game, self.action, self._house = game, action, house
         self.name, self.title = f"{game.id} {action.id}", f"{game.name}: {action.label}"
         cited = {name: house_rule(game, name) for name in cited_by(game, action)}
         self.parameters = action.parameters | cited
-        self._table = EmptyTable(game, action, {})
+        self._table = EmptyTable(game, action, {}, house)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return roll_subject, (self.name,)
+        return _rebuilt, (self.name, self._house)
 
     def parameter(self, name: str) -> Parameter:
         if name.startswith(PREFIX):
@@ -96,7 +104,7 @@ class RollSubject(Subject):
             inputs = usual | values
             rulings = tuple([(name, inputs.pop(name)) for name in values if name not in usual])
             if rulings not in tables:
-                tables[rulings] = EmptyTable(self.game, self.action, dict(rulings))
+                tables[rulings] = EmptyTable(self.game, self.action, dict(rulings), self._house)
             return tables[rulings].odds(inputs)
 
         return solve
@@ -137,9 +145,14 @@ class DiceSubject(Subject):
         return lambda values: notation.distribution(self.filled(values), self.depth).fractions()
 
 
-def roll_subject(name: str) -> RollSubject:
+def roll_subject(name: str, house: HouseOf | None = None) -> RollSubject:
     game, *words = name.split() or [""]
-    return RollSubject(*find_action(game, words))
+    found, action = find_action(game, words)
+    return RollSubject(found, action, house(found) if house else AS_USUAL)
+
+
+def _rebuilt(name: str, house: House) -> RollSubject:
+    return roll_subject(name, lambda _: house)
 
 
 def names_a_game(text: str) -> bool:

@@ -25,6 +25,12 @@ json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON, fo
 database_option = value_option(
     "--database", metavar="URL", help="Where campaigns are kept.", read=not_blank("--database")
 )
+rules_option = value_option(
+    "--rules",
+    metavar="FILE",
+    help="Play by the house rules in this file.",
+    read=not_blank("--rules"),
+)
 depth_option = value_option(
     "--depth",
     metavar="N",
@@ -103,6 +109,7 @@ def games(words: tuple[str, ...]) -> None:
     help="Roll the same faces every time.",
     read=whole_number("--seed", "a whole number"),
 )
+@rules_option
 @json_flag
 @click.pass_context
 def roll(
@@ -110,6 +117,7 @@ def roll(
     words: tuple[str, ...],
     dice: str | None,
     seed: int | None,
+    rules: str | None,
     as_json: bool,
 ) -> None:
     """Roll dice, or a game's core roll.
@@ -120,15 +128,22 @@ def roll(
     """
     refuse_spaced_faces(words, dice)
     refuse_stray_options(words, context)
-    run_roll(words, as_json, dice, seed)
+    run_roll(words, as_json, dice, seed, rules)
 
 
 @astragal.command(context_settings=_NOTATION)
 @click.argument("words", nargs=-1, metavar=_SUBJECT)
 @depth_option
+@rules_option
 @json_flag
 @click.pass_context
-def odds(context: click.Context, words: tuple[str, ...], depth: int | None, as_json: bool) -> None:
+def odds(
+    context: click.Context,
+    words: tuple[str, ...],
+    depth: int | None,
+    rules: str | None,
+    as_json: bool,
+) -> None:
     """Work out the exact odds of dice, or of a game's core roll.
 
     \b
@@ -136,12 +151,13 @@ def odds(context: click.Context, words: tuple[str, ...], depth: int | None, as_j
     astragal odds d6 check pool=3
     """
     refuse_stray_options(words, context)
-    run_odds(words, as_json, depth)
+    run_odds(words, as_json, depth, rules)
 
 
 @astragal.command(context_settings=_NOTATION)
 @click.argument("words", nargs=-1, metavar="NOTATION | GAME ROLL  KEY=VALUES...")
 @depth_option
+@rules_option
 @workers_option
 @click.option("--exact", is_flag=True, help="Give exact chances in the table or CSV.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for spreadsheets.")
@@ -185,6 +201,7 @@ def sweep(context: click.Context, /, words: tuple[str, ...], **flags: Any) -> No
 )
 @workers_option
 @click.option("--sample", is_flag=True, help="Sample even a fight that can be solved exactly.")
+@rules_option
 @json_flag
 def simulate(words: tuple[str, ...], **flags: Any) -> None:
     """Test a fight: who wins, how long it takes and who falls.

@@ -10,9 +10,13 @@ from astragal.dice.sources import read_faces
 
 
 def run_roll(
-    words: Sequence[str], as_json: bool, dice: str | None = None, seed: int | None = None
+    words: Sequence[str],
+    as_json: bool,
+    dice: str | None = None,
+    seed: int | None = None,
+    rules: str | None = None,
 ) -> None:
-    what = read_subject(words)
+    what = read_subject(words, rules)
     result = api.roll_subject(what, None if dice is None else read_faces(dice), seed)
     print_any_size_of_number()
     if as_json:
@@ -25,8 +29,10 @@ def run_roll(
         show_roll(what, result)
 
 
-def run_odds(words: Sequence[str], as_json: bool, depth: int | None = None) -> None:
-    what = read_subject(words)
+def run_odds(
+    words: Sequence[str], as_json: bool, depth: int | None = None, rules: str | None = None
+) -> None:
+    what = read_subject(words, rules)
     chances = api.odds_of_subject(what, depth)
     print_any_size_of_number()
     if as_json:

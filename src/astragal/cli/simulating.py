@@ -28,10 +28,13 @@ def run_simulation(
     seed: int | None,
     workers: int | None,
     sample: bool,
+    rules: str | None,
     as_json: bool,
 ) -> None:
     source, given = _read_words(words)
     title, lineup = _open(source, scene, database)
+    if rules is not None:
+        lineup = Lineup(_under(rules, lineup.world))
     fight = lineup.fight(_picks(party), _picks(foes), given)
     seed = randbelow(SEEDS) if seed is None else seed
     with _executor(workers or cores()) as executor, progress_bar("Simulating") as progress:
@@ -69,6 +72,13 @@ def _read_words(words: Sequence[str]) -> tuple[str, dict[str, object]]:
             "--foes hound:3,sergeant, and put quotes around a name with spaces."
         )
     return " ".join(source).strip(), given
+
+
+def _under(rules: str, world: Records) -> Records:
+    from astragal.exchange.house_files import ruled_by
+
+    changed = ruled_by(rules, world.game, world.records)
+    return Records(world.game, {**world.records, **changed}, world.scene)
 
 
 def _picks(text: str | None) -> Picks | None:

@@ -9,11 +9,22 @@ from astragal.errors import Refusal, quote
 
 if TYPE_CHECKING:
     from astragal.analysis.core_rolls import CoreRoll
+    from astragal.analysis.house_rules import HouseOf
 
 
-def read_subject(arguments: Sequence[str]) -> "str | CoreRoll":
+def house_in(path: str | None) -> "HouseOf | None":
+    """For --rules. The file is read once its game is known."""
+    if path is None:
+        return None
+    from astragal.exchange.house_files import ruled_by
+
+    return lambda game: ruled_by(path, game, {})
+
+
+def read_subject(arguments: Sequence[str], rules: str | None = None) -> "str | CoreRoll":
     # "d6 fire" in quotes is a die and a comment, but as two arguments it is a mistyped roll.
-    return api.subject(*api.take_inputs(arguments), comments=len(arguments[0].split()) > 1)
+    what, inputs = api.take_inputs(arguments)
+    return api.subject(what, inputs, comments=len(arguments[0].split()) > 1, house=house_in(rules))
 
 
 def refuse_spaced_faces(arguments: Sequence[str], dice: str | None) -> None:

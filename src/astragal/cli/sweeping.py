@@ -7,12 +7,14 @@ from astragal.analysis.sweeps import sweep
 from astragal.cli.progress import progress_bar
 from astragal.cli.roll_and_odds import print_any_size_of_number
 from astragal.cli.rows import print_rows
+from astragal.cli.subjects import house_in
 from astragal.errors import Refusal
 
 
 def run_sweep(
     words: Sequence[str],
     depth: int | None,
+    rules: str | None,
     workers: int | None,
     exact: bool,
     as_csv: bool,
@@ -25,7 +27,7 @@ def run_sweep(
             "There is nothing to sweep; give a roll and a range, as in d6 check pool=1..10."
         )
     what, inputs = api.take_inputs(words)
-    subject = api.sweep_subject(what, depth)
+    subject = api.sweep_subject(what, depth, house_in(rules))
     with progress_bar("Sweeping") as progress:
         swept = sweep(subject, inputs, workers=workers, progress=progress)
     print_any_size_of_number()

@@ -8,12 +8,13 @@ from astragal.discord.pages import Answer, Entry, Id, Menu, Page
 from astragal.discord.text import aside, bold, joined, lines, plain
 from astragal.discord.visits import Form, Visit
 from astragal.errors import NotFound, spelled
+from astragal.rules.charts import in_words
 from astragal.rules.fields import item_kinds
 from astragal.rules.game import Game
 from astragal.rules.props import Countdown
 from astragal.rules.records import Character, Record
 from astragal.table import Seat, View
-from astragal.table.changes import in_words, labelled_fields, stated
+from astragal.table.changes import labelled_fields, stated
 from astragal.table.corrections import GMS_FIELDS, add_item, edit, remove_item
 
 MENU = "fields"

@@ -9,11 +9,11 @@ from typing import Any
 
 from astragal.errors import Refusal, listing, quote
 from astragal.exchange.grids import Spoilt
+from astragal.rules.charts import in_words
 from astragal.rules.fields import LARGEST, Field, Labelled, fields_of, item_kinds
 from astragal.rules.importing import folded
 from astragal.rules.inputs import read_number, read_text
 from astragal.rules.markup import tidy
-from astragal.table.changes import in_words
 from astragal.table.shelves import open_lists
 
 _YES = frozenset({"yes", "y", "x", "true", "t", "1", "1.0", "on", "✓", "✔", "☑", "✅", "[x]"})

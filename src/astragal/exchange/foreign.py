@@ -8,13 +8,13 @@ from astragal.errors import Refusal, listing
 from astragal.exchange.files import check_size, json_of
 from astragal.exchange.formats import LARGEST_CHARACTER
 from astragal.rules import Character, Foreign, Importer
+from astragal.rules.charts import in_words
 from astragal.rules.context import Records
 from astragal.rules.fields import fields_of, item_kinds
 from astragal.rules.game import Game, installed_games
 from astragal.rules.play import short_id
 from astragal.table import Seat, Table
 from astragal.table.bringing import check_may_bring
-from astragal.table.changes import in_words
 
 MOST_VALUES = 50_000
 

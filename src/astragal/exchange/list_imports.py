@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from astragal.errors import NotAllowed, Refusal
 from astragal.exchange.columns import own_columns
 from astragal.exchange.lists import read_list
+from astragal.rules.charts import in_words
 from astragal.rules.fields import Labelled
 from astragal.rules.play import short_id
 from astragal.table import Seat, Table
-from astragal.table.changes import in_words
 from astragal.table.requests import Fill
 from astragal.table.shelves import Shelf, open_lists, shelves
 from astragal.table.stocking import Destination, Fate, destination, holders, to_copy

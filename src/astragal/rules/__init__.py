@@ -5,6 +5,7 @@ from astragal.errors import Refusal, listing, quote
 from astragal.rules.abilities import Ability, Moment, Trait
 from astragal.rules.actions import Action, Answers, Offer, Outcome, action, unless
 from astragal.rules.audience import EVERYONE, GM, STAFF, Audience, all_but, only
+from astragal.rules.charts import Chart
 from astragal.rules.clock import (
     DAY,
     HOUR,
@@ -23,7 +24,7 @@ from astragal.rules.creation import Creation, unnamed
 from astragal.rules.edge import EDGES, Edge, EdgeInput
 from astragal.rules.events import Modifier, signed, total_of
 from astragal.rules.fields import Field, Item, Part
-from astragal.rules.game import Chart, Game
+from astragal.rules.game import Game
 from astragal.rules.gathering import abilities_in, actions_in
 from astragal.rules.importing import Foreign, Importer, foundry_actor, spelt_like
 from astragal.rules.inputs import Choice, Choices, Input, Number, Own, Target, Targets, Text, Toggle
@@ -61,7 +62,7 @@ from astragal.rules.records import (
 from astragal.rules.review import objection
 from astragal.rules.rounds import Round, Turn, first_round, mark_turn, next_round, this_round
 from astragal.rules.secrets import flag_damage, is_secret
-from astragal.rules.tables import RollTable, load
+from astragal.rules.tables import Rewritable, Row, Rows, RuleTable, load
 from astragal.rules.tactics import Combat, Moves, Tactics, rivals, then
 from astragal.rules.throws import Dice, Throw
 from astragal.rules.time import Unit, is_due, let_time_pass, pass_time, seconds_in
@@ -119,8 +120,11 @@ __all__ = [
     "Reader",
     "Record",
     "Refusal",
-    "RollTable",
+    "Rewritable",
     "Round",
+    "Row",
+    "Rows",
+    "RuleTable",
     "Rulings",
     "Scene",
     "Settings",

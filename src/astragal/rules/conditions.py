@@ -25,13 +25,16 @@ class Condition(Ability):
     ) -> None:
         super().__init__(id, name, text, rule=rule)
         self.stacks, self.quiet = stacks, quiet
-        self.period = 0
+        self.period: int | Callable[[Reader], int] = 0
         self.tick: Happens | None = None
         self.ticking: Callable[[Reader, Any, Effect], object] = lambda *_: True
         self.expiry: Happens | None = None
 
     def every(
-        self, seconds: int, *, when: Callable[[Reader, Any, Effect], object] | None = None
+        self,
+        seconds: int | Callable[[Reader], int],
+        *,
+        when: Callable[[Reader, Any, Effect], object] | None = None,
     ) -> Callable[[Happens], Happens]:
         """Decorates `def tick(ctx, bearer, effect)`, which runs as time passes, and only `when`
         it could do something."""

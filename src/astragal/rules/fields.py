@@ -24,6 +24,7 @@ class Field:
     `low` and `high` are numbers, or name an attribute of the record. `worse` is the direction
     of change that is bad news. A list of words with `choices` is corrected by ticking them; a
     list of `Item`s can be added to unless it is `closed`. `rule` is the id behind a ruling.
+    Text is `long`, or holds `dice` or a number, or else is a line.
     A `quiet` field's changes go unreported, and `words` writes a value for people. `off`
     reports a switch that is turned off. `full` names the field that this one equals when new,
     where `high` does not.
@@ -37,6 +38,7 @@ class Field:
     seen_by: Literal["everyone", "player", "gm", "all_but_player"] = "everyone"
     rule: str = ""
     long: bool = False
+    dice: bool = False
     quiet: bool = False
     closed: bool = False
     off: str = ""

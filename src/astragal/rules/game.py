@@ -1,7 +1,7 @@
 """What a game declares about itself, and how installed games are found."""
 
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from importlib.metadata import EntryPoint, entry_points
@@ -13,9 +13,10 @@ import msgspec
 from astragal.errors import unknown
 from astragal.rules.abilities import Ability, Hook, Moment
 from astragal.rules.actions import Action
+from astragal.rules.charts import Chart, plain_chart
 from astragal.rules.clock import Clock
 from astragal.rules.conditions import Condition
-from astragal.rules.context import Context
+from astragal.rules.context import Context, Reader, Records
 from astragal.rules.creation import Creation
 from astragal.rules.fields import Item, fields_of
 from astragal.rules.importing import Importer
@@ -23,10 +24,8 @@ from astragal.rules.props import PROPS, Boundaries
 from astragal.rules.records import Character, Record, Rulings, Scene, Settings
 from astragal.rules.rounds import Round
 from astragal.rules.stored import Codec
+from astragal.rules.tables import Rewritable, RuleTable
 from astragal.rules.tactics import Tactics
-
-Chart = Sequence[Sequence[object]]
-"""A table for people to read. Its first row is the headings."""
 
 
 class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -71,7 +70,8 @@ class Game:
 
     `rolls` are the core rolls that need no sheet: actions whose actor is a blank character.
     `starting` are the records that every campaign begins with. A game with `round_seconds` keeps
-    a clock. `charts` are shown under the rules whose ids they have. `order` places the game on
+    a clock. `tables` are what house rules can change, beside the rulings. `charts` are shown under
+    the rules whose ids they have, in place of their tables' plain ones. `order` places the game on
     the start page. `entering` runs as a character joins a scene's cast, and `closing` as a scene
     ends. `importers` read other programs' characters, and an imported list that names one of the
     `standard_items` gets its numbers.
@@ -89,13 +89,14 @@ class Game:
     creation: Creation | None = None
     tactics: type[Tactics] | None = None
     importers: tuple[Importer, ...] = ()
-    standard_items: tuple[Item, ...] = ()
+    standard_items: Callable[[Reader], Iterable[Item]] = lambda _: ()
     starting: tuple[Record, ...] = ()
     entering: Callable[[Context, Any], object] = lambda *_: None
     closing: Callable[[Context], object] = lambda _: None
     round_seconds: int = 0
     round_name: str = "Round"
-    charts: Mapping[str, Chart] = field(default_factory=dict)
+    tables: tuple[Rewritable[Any], ...] = ()
+    charts: Mapping[str, Callable[[Reader], Chart]] = field(default_factory=dict)
     gm: str = "GM"
     safeword: str = "Halt"
     order: int = 100
@@ -105,6 +106,8 @@ class Game:
         return find_game, (self.id,)
 
     def __post_init__(self) -> None:
+        for table in self.tables:
+            table.game = self.id
         # So that a bad declaration shows on loading, and the first odds do not wait to read it.
         for roll in self.rolls:
             if roll.parameters and roll.actor_kind:
@@ -112,7 +115,8 @@ class Game:
 
     @cached_property
     def codec(self) -> Codec:
-        return Codec((Scene, Settings, Clock, Round, *PROPS, self.rulings, *self.records))
+        tables = (type(table.usual) for table in self.tables)
+        return Codec((Scene, Settings, Clock, Round, *PROPS, self.rulings, *self.records, *tables))
 
     @cached_property
     def blank_table(self) -> tuple[Record, ...]:
@@ -145,6 +149,24 @@ class Game:
         data = self._toml("ready.toml")
         records = tuple(self.codec.revive(record) for record in data["record"])
         return Ready(data["name"], data["scene"], data["opening"], records)
+
+    @cached_property
+    def ruling_table(self) -> Rewritable[Rulings]:
+        return Rewritable("rulings", "Rulings", self.rulings())
+
+    def table(self, id: str) -> Rewritable[Any]:
+        tables = {table.id: table for table in self.tables}
+        if id not in tables:
+            raise unknown(f"{self.id} table called", id, tables)
+        return tables[id]
+
+    def charts_of(self, rule: str, world: Reader | None = None) -> list[Chart]:
+        """As they stand in a campaign, or else as they usually do."""
+        world = world or Records(self, {}, "")
+        if rule in self.charts:
+            return [self.charts[rule](world)]
+        tables = (t for t in self.tables if t.rule == rule and isinstance(t, RuleTable))
+        return [plain_chart(table.of(world)) for table in tables]
 
     def action(self, id: str) -> Action:
         return _pick(f"{self.id} action", id, self.actions)

@@ -55,8 +55,9 @@ def _next(world: Reader, bearer: Affected, effect: Effect, now: int) -> Iterator
     """How long until its next tick and until its end, each with whether it is the end."""
     condition = world.game.conditions.get(effect.kind)
     if condition and condition.period and condition.ticking(world, bearer, effect):
-        done = max(0, now - effect.since) // condition.period
-        yield effect.since + (done + 1) * condition.period - now, False
+        period = condition.period(world) if callable(condition.period) else condition.period
+        done = max(0, now - effect.since) // period
+        yield effect.since + (done + 1) * period - now, False
     if effect.until is not None:
         yield max(0, effect.until - now), True
 

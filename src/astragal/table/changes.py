@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from astragal.rules.audience import Viewer
+from astragal.rules.charts import in_words
 from astragal.rules.events import Change, Tone
 from astragal.rules.fields import Field, Item, fields_of, replaced
 from astragal.rules.game import Game
@@ -39,20 +40,6 @@ def _labelled_fields(game: Game, kind: type[Record]) -> dict[str, Field]:
         if lasting := {a.id: a.name for a in game.abilities if a.id not in game.conditions}:
             fields["abilities"] = Field("Abilities", choices=lasting)
     return fields
-
-
-def in_words(value: object, field: Field | None) -> str:
-    if field and field.words:
-        return field.words(value)
-    if isinstance(value, tuple):
-        return ", ".join(in_words(item, field) for item in value) or "none"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, int):
-        return str(value).replace("-", "−")
-    if field and field.choices and isinstance(value, str):
-        return field.choices.get(value, value)
-    return str(value) or "nothing"
 
 
 def stated(game: Game, record: Record) -> tuple[list[tuple[str, str]], bool]:

@@ -9,6 +9,7 @@ from astragal.rules.records import EVERY_STATUS
 from astragal.rules.trail import Run, Unreplayable
 from astragal.table import gm_tools, safety
 from astragal.table.corrections import CORRECTIONS
+from astragal.table.house_rules import house_rules
 from astragal.table.review import UNDER_REVIEW, report
 from astragal.table.scenes import LONGEST_POST, SCENE_BUTTONS, enter_scene
 
@@ -53,6 +54,7 @@ COMMON = (
     safety.add_boundary,
     enter_scene,
     report,
+    house_rules,
 )
 
 

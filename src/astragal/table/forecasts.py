@@ -9,10 +9,11 @@ from msgspec import Struct
 from astragal.analysis.consequences import Consequences, fraction, outcome_weights
 from astragal.analysis.odds import Odds
 from astragal.rules.audience import Viewer
+from astragal.rules.charts import in_words
 from astragal.rules.events import Change, OutcomeKey, Tone
 from astragal.rules.game import Game
 from astragal.rules.records import Record
-from astragal.table.changes import Tag, in_words, tags, whose
+from astragal.table.changes import Tag, tags, whose
 
 NEVER = Fraction(0)
 

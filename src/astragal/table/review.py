@@ -22,9 +22,10 @@ from astragal.rules import (
     signed,
 )
 from astragal.rules.actions import Inputs
+from astragal.rules.charts import in_words
 from astragal.rules.creation import finish
 from astragal.rules.fields import fields_of, item_kinds
-from astragal.table.changes import in_words, labelled_fields
+from astragal.table.changes import labelled_fields
 from astragal.table.corrections import (
     CORRECTIONS,
     add_item,

@@ -119,7 +119,7 @@ def _standards(world: Records) -> Standards:
         listed = [
             i for name, items in shared if name == label and type(items) is tuple for i in items
         ]
-        return listed + [item for item in world.game.standard_items if type(item) is kind]
+        return listed + [item for item in world.game.standard_items(world) if type(item) is kind]
 
     return standards
 

@@ -8,14 +8,16 @@ from msgspec.structs import replace
 
 from astragal.dice.sources import GivenDice
 from astragal.errors import NotAllowed, Refusal
+from astragal.rules.charts import in_words
 from astragal.rules.events import Begun, Change, Event
 from astragal.rules.fields import differences
 from astragal.rules.game import Game
 from astragal.rules.play import Stage
 from astragal.rules.records import Record
+from astragal.rules.tables import Rows
 from astragal.rules.trail import Mark, Read, Run, Unreplayable
 from astragal.table.campaign import Campaign, Entry
-from astragal.table.changes import in_words, labelled_fields
+from astragal.table.changes import labelled_fields
 from astragal.table.common import action_for
 from astragal.table.corrections import CORRECTIONS
 from astragal.table.merging import CLASH, merged
@@ -119,7 +121,7 @@ def reverse(campaign: Campaign, entries: Sequence[Entry], choices: Mapping[str, 
             for name in differences(before, after):
                 key = f"{id}.{name}"
                 value = merged(getattr(before, name), getattr(after, name), getattr(now, name))
-                if key in conflicts or value is CLASH:
+                if key in conflicts or value is CLASH or _unsound(now, name, value):
                     value = getattr(before, name)
                     present = campaign.records.get(id, now)
                     conflicts[key] = _field_conflict(campaign.game, present, before, name)
@@ -138,6 +140,16 @@ def reverse(campaign: Campaign, entries: Sequence[Entry], choices: Mapping[str, 
         else:
             records[id] = before
     return result
+
+
+def _unsound(record: Record, name: str, value: object) -> bool:
+    """Rows merge one by one, which could leave a face of their die with two, or none."""
+    if isinstance(record, Rows):
+        try:
+            record.having(**{name: value}).check()
+        except Refusal:
+            return True
+    return False
 
 
 def _has_passed(change: Change, now: Record | None) -> bool:

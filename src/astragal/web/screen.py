@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from astragal.errors import NotFound
+from astragal.rules.context import Records
 from astragal.rules.game import Game
 from astragal.rules.inputs import read_number
 from astragal.rules.records import Character, Record, Scene
@@ -26,7 +27,7 @@ SHARED = ("top", "halted", "story", "speaker", "announce", "waiting-count")
 PLAYER = ("act", "sheet", "ask")
 GM = ("cast", "now", "arrivals")
 WITH_ODDS = ("act", "ask", "cast", "now")
-CHORES = ("join", "portray", "edit", "adjust", "add_item", "remove_item")
+CHORES = ("join", "portray", "edit", "adjust", "add_item", "remove_item", "house_rules")
 WATCHER = ("top", "halted", "story", "watched")
 
 
@@ -60,6 +61,7 @@ class Screen:
         # A TV shares a browser with the GM, and must not show what waits for them.
         self.seats = [seat, *(o for o in others if o.id != seat.id and not seat.watching)]
         self.game: Game = table.find_game(self.view.game)
+        self.world = Records(self.game, self.view.records, self.view.scene.id)
         self._place = {"scene": scene, "actor": actor, "until": until}
 
     @classmethod
@@ -92,6 +94,7 @@ class Screen:
             template,
             game=self.game,
             view=view,
+            world=self.world,
             seat=view.seat,
             me=view.records.get(view.actor or ""),
             cast=sorted((r for r in records if isinstance(r, Character)), key=lambda c: c.name),

@@ -16,6 +16,7 @@ from astragal.rules.items import keyed
 from astragal.table import Act, Cancel, Reply, Take, Undo
 from astragal.table.changes import labelled_fields
 from astragal.table.corrections import GMS_FIELDS
+from astragal.table.house_rules import departures
 from astragal.table.reckoning import never
 from astragal.table.requests import NEW, Request
 from astragal.table.scenes import FIRST_SCENE, OPENING, scene_id
@@ -96,7 +97,7 @@ def why(call: Call) -> Response:
     rules = {
         id: rule for id in call.form.getlist("rule") if (rule := screen.game.reference.get(id))
     }
-    return HTMLResponse(screen.render("panels/why.html", rules=rules))
+    return HTMLResponse(screen.render("panels/why.html", rules=rules, departures=departures))
 
 
 def editor(call: Call) -> Response:

@@ -7,12 +7,14 @@ from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, FunctionLoader, PackageLoader, StrictUndefined
 
+from astragal.exchange import house_files
+from astragal.rules.charts import in_words
 from astragal.rules.clock import span, time_of_day
 from astragal.rules.events import signed
 from astragal.rules.fields import fields_of, item_kinds
 from astragal.rules.game import find_game
 from astragal.rules.secrets import Hidden
-from astragal.table.changes import in_words, labelled_fields
+from astragal.table.changes import labelled_fields
 from astragal.table.markdown import prose
 from astragal.table.safety import WAYS_ON
 from astragal.table.scenes import LONGEST_POST
@@ -58,6 +60,7 @@ _templates.filters["longest_first"] = lambda lists: sorted(lists, key=len, rever
 _templates.filters["average"] = average
 _templates.globals.update(columns=columns, highlights=highlights)
 _templates.globals["in_each_case"] = by_value
+_templates.globals["largest_house_rules"] = house_files.LARGEST
 _templates.tests["hidden"] = lambda value: isinstance(value, Hidden)
 _templates.tests["containing"] = lambda items, item: item in items
 _templates.globals.update(fields_of=fields_of, item_kinds=item_kinds, longest_post=LONGEST_POST)

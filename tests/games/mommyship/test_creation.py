@@ -5,7 +5,7 @@ from astragal.games.mommyship import GAME
 from astragal.games.mommyship.catalog import ARMOR, WEAPONS
 from astragal.games.mommyship.classes import class_problem
 from tests.games.mommyship.aboard import ROLLS, aboard, crew
-from tests.games.playing import GM, ready_characters
+from tests.games.playing import GM, blank_world, ready_characters
 
 PICKS = {"Alien": ["speed", "savvy", "body", "cold"], "Human": [], "Mech": ["smarts"]}
 PURSE, TRINKET, PATCH = [3, 4], 17, 0
@@ -178,6 +178,6 @@ def test_ms_r5_a_new_character_is_a_new_crewmate_to_the_suspicious():
 
 @pytest.mark.parametrize("me", ready_characters("mommyship"), ids=lambda me: me.id)
 def test_the_ready_characters_have_legal_skills_and_gear_as_sold(me):
-    assert class_problem(None, me) is None
+    assert class_problem(blank_world("mommyship"), me) is None
     assert all(weapon.having(reloads=0) == WEAPONS[weapon.name] for weapon in me.weapons)
     assert all(armor.having(worn=False) == ARMOR[armor.name] for armor in me.armor)

@@ -16,7 +16,7 @@ from tests.games.mommyship.aboard import (
     time_left,
     wait,
 )
-from tests.games.playing import GM
+from tests.games.playing import GM, blank_world
 
 RICH = 10_000_000
 OPENS = {
@@ -58,11 +58,16 @@ OPENS = {
     "Somapathy": "Psychokinesis",
 }
 
+USUAL = blank_world("mommyship")
+
 
 def test_ms_16_ms_r6_the_skill_tree():
     tiers = [skill.tier.name for skill in SKILLS.values()]
     assert [tiers.count(tier) for tier in ("Trained", "Expert", "Master")] == [19, 19, 16]
-    opened = {name: ", ".join(sorted({*learnable([name])} - {*learnable([])})) for name in SKILLS}
+    opened = {
+        name: ", ".join(sorted({*learnable(USUAL, [name])} - {*learnable(USUAL, [])}))
+        for name in SKILLS
+    }
     assert {name: skills for name, skills in opened.items() if skills} == OPENS
 
 
@@ -186,7 +191,7 @@ def test_ms_54_ms_r21_a_contractors_pay_and_loyalty():
     skills = ["Rimwise", "Firearms"]
     table.act(GM, "hire", name="Pim", combat=4, instinct=3, wounds=2, skills=skills, dice=[6])
     (pim,) = (who for who in table.records.values() if isinstance(who, Contractor))
-    assert (pim.pay, pim.loyalty) == (2850, 5)
+    assert (pim.pay(USUAL), pim.loyalty) == (2850, 5)
     table.act("ada", "pay_contractor", who=pim.id, danger=True, dice=[4])
     assert (table["ada"].credits, table[pim.id].loyalty) == (10_000 - 3 * 2850, 6)
     table.act("ada", "pay_contractor", who=pim.id, dice=[1, 6])

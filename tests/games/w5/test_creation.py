@@ -5,7 +5,7 @@ from astragal.games.w5 import GAME
 from astragal.games.w5.items import Advantage, Gift, Specialty
 from astragal.games.w5.sheet import Garou
 from astragal.games.w5.traits import ATTRIBUTES, SKILLS
-from tests.games.playing import GM, Playing, ready_characters
+from tests.games.playing import GM, Playing, blank_world, ready_characters
 
 MARA = ready_characters("w5")[0]
 EVERY_SKILL = [skill for group in SKILLS.values() for skill in group]
@@ -16,7 +16,7 @@ def drafting(draft=None):
 
 
 def problems(who):
-    return [problem for _, problem in GAME.creation.problems(None, who)]
+    return [problem for _, problem in GAME.creation.problems(blank_world("w5"), who)]
 
 
 @pytest.mark.parametrize("who", ready_characters("w5"), ids=lambda who: who.id)

@@ -26,9 +26,9 @@ from astragal.games.below import (
     things,
     timekeeping,
 )
-from astragal.games.below.charts import CHARTS
+from astragal.games.below.charts import CHARTS, TABLES
 from astragal.games.below.creation import CREATION
-from astragal.games.below.items import WEAPONS
+from astragal.games.below.items import WEAPON_TABLE
 from astragal.games.below.rolling import plain_check
 from astragal.games.below.sheet import BelowRulings, Creature, Person
 from astragal.games.below.skills import STARTING_LIST, SkillList
@@ -89,8 +89,9 @@ GAME = Game(
     abilities=abilities_in(conditions, fate, hazards, scars, corruption),
     creation=CREATION,
     tactics=BelowTactics,
-    standard_items=tuple(WEAPONS.values()),
+    standard_items=lambda world: WEAPON_TABLE.of(world).rows,
     starting=(STARTING_LIST, fate.Fate()),
     round_seconds=ROUND,
+    tables=TABLES,
     charts=CHARTS,
 )

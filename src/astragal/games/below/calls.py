@@ -16,7 +16,7 @@ from astragal.games.below.rolling import (
     difficulty_of,
     make_roll,
 )
-from astragal.games.below.sheet import Creature, Fighter, Person
+from astragal.games.below.sheet import BelowRulings, Creature, Fighter, Person
 from astragal.games.below.skills import Entry, ListedSkill, entry_called, listed_skills
 from astragal.games.below.terms import ELEMENTS
 from astragal.games.below.turns import helpless, refuse
@@ -37,7 +37,6 @@ from astragal.rules import (
 )
 
 BY_FATE = "token"
-CHASE_DIFFICULTY = 6
 RESISTED = Outcome("resister", "The resister holds", 0, "mixed")
 PREVAILS = Outcome("challenger", "The challenger wins", 1, "good")
 
@@ -205,7 +204,7 @@ def chase(
     _two(runner, chaser)
     ctx.tell(f"{chaser.name} chases {runner.name}.")
     entry = entry_called(ctx, "Athletics")
-    readings = contest(ctx, ((runner, entry), (chaser, entry)), CHASE_DIFFICULTY)
+    readings = contest(ctx, ((runner, entry), (chaser, entry)), ctx.rulings(BelowRulings).chase)
     lagging = [w for w, r in zip((runner, chaser), readings, strict=True) if not r.result.worth]
     lone = lagging[0] if len(lagging) == 1 else None
     headline = f"{lone.name} moves half" if lone else "Both keep their pace"

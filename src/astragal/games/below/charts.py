@@ -1,29 +1,49 @@
-"""The game's tables as people read them, drawn from the data that the rules use."""
+"""The game's tables, and how people read them."""
 
-from astragal.games.below.descriptors import SUGGESTED
-from astragal.games.below.hazards import CLIMATES
-from astragal.games.below.items import REACHES, WEAPONS
-from astragal.games.below.scars import SAMPLES
-from astragal.games.below.skills import SORTS, STARTING_LIST
-from astragal.games.below.terms import DIFFICULTIES, ELEMENT_OF, KINDS
-from astragal.games.below.things import MATERIALS
-from astragal.rules import Chart, span
+from collections.abc import Callable
+from typing import Any
 
-CHARTS: dict[str, Chart] = {
-    "BE-18": [
+from astragal.games.below.descriptors import DESCRIPTOR_TABLE
+from astragal.games.below.hazards import CLIMATE_TABLE, HAZARD_TABLE
+from astragal.games.below.items import REACHES, WEAPON_TABLE
+from astragal.games.below.rolling import DIFFICULTY_TABLE
+from astragal.games.below.scars import SCAR_TABLE
+from astragal.games.below.skills import SKILL_TABLE, SORTS
+from astragal.games.below.terms import ELEMENT_OF, KINDS
+from astragal.games.below.things import MATERIAL_TABLE
+from astragal.rules import Chart, Reader, Rewritable
+
+TABLES: tuple[Rewritable[Any], ...] = (
+    SKILL_TABLE,
+    WEAPON_TABLE,
+    SCAR_TABLE,
+    MATERIAL_TABLE,
+    HAZARD_TABLE,
+    CLIMATE_TABLE,
+    DIFFICULTY_TABLE,
+    DESCRIPTOR_TABLE,
+)
+CHARTS: dict[str, Callable[[Reader], Chart]] = {
+    "BE-18": lambda world: [
         ("Element", "Sub-stat", "Suggestions"),
-        *((ELEMENT_OF[stat].title(), stat.title(), words) for stat, words in SUGGESTED.items()),
+        *(
+            (ELEMENT_OF[row.key].title(), row.name, row.words)
+            for row in DESCRIPTOR_TABLE.of(world).rows
+        ),
     ],
-    "BE-28": [
+    "BE-28": lambda _: [
         ("Attack", "Defense", "Wall", "Costs", "Ki adds"),
         *(
             (k.name, f"10 − {k.deflects.title()}", k.wall.title(), k.vital, k.boost.title())
             for k in KINDS.values()
         ),
     ],
-    "BE-R2": [("Difficulty", "Means"), *enumerate(map(str.capitalize, DIFFICULTIES))],
-    "BE-R5": [
-        ("Starting Skill", "Element", "Its rolls are", "Also"),
+    "BE-R2": lambda world: [
+        ("Difficulty", "Means"),
+        *((n, name[0].upper() + name[1:]) for n, name in DIFFICULTY_TABLE.names(world).items()),
+    ],
+    "BE-R5": lambda world: [
+        ("Skill", "Element", "Its rolls are", "Also"),
         *(
             (
                 e.name,
@@ -31,23 +51,15 @@ CHARTS: dict[str, Chart] = {
                 SORTS[e.sort],
                 "Attacks" * e.attacks + "Everyday" * e.everyday,
             )
-            for e in STARTING_LIST.entries
+            for e in SKILL_TABLE.of(world).entries
         ),
     ],
-    "BE-R9": [
+    "BE-R9": lambda world: [
         ("Weapon", "Dice", "Range"),
-        *((name, weapon.dice, REACHES[weapon.reach]) for name, weapon in WEAPONS.items()),
+        *((w.name, w.dice, REACHES[w.reach]) for w in WEAPON_TABLE.of(world).rows),
     ],
-    "BE-R12": [
-        ("Material", "Hardness", "Levels"),
-        *((name, *numbers) for name, numbers in MATERIALS.items()),
-    ],
-    "BE-R14": [
+    "BE-R14": lambda world: [
         ("Scar", "Kind", "Effect"),
-        *((scar.name, scar.kind.title(), scar.summary) for scar in SAMPLES),
-    ],
-    "BE-R18": [
-        ("Where", "A level of Exhausted every"),
-        *((climate.name, span(seconds)) for climate, seconds in CLIMATES.items()),
+        *((scar.name, scar.kind.title(), scar.summary) for scar in SCAR_TABLE.of(world).rows),
     ],
 }

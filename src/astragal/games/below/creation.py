@@ -12,7 +12,7 @@ from astragal.games.below.conditions import (
     UNSTOPPABLE,
 )
 from astragal.games.below.descriptors import describing, descriptors_for, descriptors_problem
-from astragal.games.below.items import WEAPONS, Skill
+from astragal.games.below.items import WEAPON_TABLE, Skill
 from astragal.games.below.sheet import BelowRulings, Person
 from astragal.games.below.skills import entries, listed_skills
 from astragal.games.below.terms import ELEMENT_OF, ELEMENTS, SUB_STATS, TIERS, TRAINED
@@ -50,16 +50,16 @@ GIVES = {
 
 
 def _opening_on(
-    label: str, start: Callable[[Person], dict[str, object]]
+    label: str, start: Callable[[Reader, Person], dict[str, object]]
 ) -> Callable[[Reader, Person], list[Offer]]:
     """A step that is taken again opens on what it was given before."""
-    return lambda _, me: [Offer(label, start=start(me))]
+    return lambda world, me: [Offer(label, start=start(world, me))]
 
 
 @action(
     "Name",
     "Who you are.",
-    offers=_opening_on("Name", lambda me: {"nature": me.nature}),
+    offers=_opening_on("Name", lambda _, me: {"nature": me.nature}),
 )
 def pick_name(
     ctx: Context,
@@ -91,7 +91,7 @@ def _out_of_range(me: Person) -> str | None:
     "Elements",
     "Each is the sum of its two sub-stats, from 1 to 10. The split is for good.",
     rules=("BE-17", "BE-R5"),
-    offers=_opening_on("Elements", lambda me: {stat: getattr(me, stat) for stat in SUB_STATS}),
+    offers=_opening_on("Elements", lambda _, me: {stat: getattr(me, stat) for stat in SUB_STATS}),
 )
 def pick_elements(
     ctx: Context,
@@ -137,7 +137,9 @@ def _words(stat: str) -> Text:
     "Descriptors",
     "An adjective for each point, with commas between. Keep ours or write your own.",
     rules=("BE-18",),
-    offers=_opening_on("Descriptors", lambda me: {s: descriptors_for(me, s) for s in SUB_STATS}),
+    offers=_opening_on(
+        "Descriptors", lambda world, me: {s: descriptors_for(world, me, s) for s in SUB_STATS}
+    ),
 )
 def pick_descriptors(
     ctx: Context,
@@ -177,7 +179,7 @@ Picked = tuple[str, ...]
     rules=("BE-06", "BE-07", "BE-R3", "BE-R5"),
     offers=_opening_on(
         "Skills",
-        lambda me: {
+        lambda _, me: {
             name.lower(): [skill.key for skill in me.skills if skill.tier == tier]
             for tier, name in enumerate(TIERS)
             if tier
@@ -222,8 +224,8 @@ def skills_problem(world: Reader, me: Person) -> str | None:
     rules=("BE-29", "BE-R9"),
     offers=_opening_on(
         "Weapons and Boons",
-        lambda me: {
-            "weapons": [w.key for w in me.weapons if w.key in WEAPONS],
+        lambda world, me: {
+            "weapons": [w.key for w in me.weapons if w.key in WEAPON_TABLE.names(world)],
             "boons": me.abilities,
         },
     ),
@@ -232,13 +234,14 @@ def pick_gear(
     ctx: Context,
     me: Person,
     *,
-    weapons: Annotated[Picked, Choices("Weapons", {name: name for name in WEAPONS})] = (),
+    weapons: Annotated[Picked, Choices("Weapons", WEAPON_TABLE.names)] = (),
     boons: Annotated[
         Picked, Choices("Boons, if the GM agrees", {b.id: b.name for b in BOONS})
     ] = (),
 ) -> None:
-    own = tuple(weapon for weapon in me.weapons if weapon.key not in WEAPONS)
-    ctx.set(me, weapons=(*own, *(WEAPONS[name] for name in weapons)), abilities=boons)
+    usual = WEAPON_TABLE.of(ctx)
+    own = tuple(weapon for weapon in me.weapons if weapon.key not in usual.names)
+    ctx.set(me, weapons=(*own, *map(usual.row, weapons)), abilities=boons)
 
 
 def complete(ctx: Context, me: Person) -> None:

@@ -1,11 +1,13 @@
 """BE-18: a Descriptor for each sub-stat point."""
 
+from typing import Annotated
+
 from astragal.games.below.items import Descriptors, names_in
 from astragal.games.below.sheet import Person
 from astragal.games.below.terms import SUB_STATS
-from astragal.rules import Reader, counted, quote
+from astragal.rules import Field, Item, Reader, Refusal, RuleTable, counted, quote
 
-SUGGESTED = {
+_SUGGESTED = {
     "soak": "Hardy, Leathery, Stolid, Rugged, Dense, Calloused, Stout, Gritty, Ironclad, Rooted",
     "potence": "Brawny, Hulking, Sinewy, Mighty, Heavy, Burly, Crushing, Broad, Forceful, Titanic",
     "initiative": "Alert, Quick, Twitchy, Nimble, Ready, Darting, Sharp, Fleet, Sudden, Wired",
@@ -19,9 +21,20 @@ SUGGESTED = {
 }
 
 
-def descriptors_for(me: Person, stat: str) -> str:
+class Suggestions(Item, frozen=True, kw_only=True):
+    words: Annotated[str, Field("Suggestions, with commas between", long=True)] = ""
+
+    def check(self) -> None:
+        super().check()
+        if reason := bad_descriptor(names_in(self.words)):
+            raise Refusal(reason)
+
+
+def descriptors_for(world: Reader, me: Person, stat: str) -> str:
     """Those that it has, then suggestions, up to one for each point."""
-    words = dict.fromkeys((*me.described(stat), *names_in(SUGGESTED[stat])))
+    words = dict.fromkeys(
+        (*me.described(stat), *names_in(DESCRIPTOR_TABLE.of(world).row(stat).words))
+    )
     return ", ".join([*words][: getattr(me, stat)])
 
 
@@ -30,8 +43,8 @@ def describing(me: Person, texts: dict[str, str]) -> Person:
     return me.having(descriptors=tuple(Descriptors(id=s, name=t) for s, t in given.items() if t))
 
 
-def with_suggested_descriptors(me: Person) -> Person:
-    return describing(me, {stat: descriptors_for(me, stat) for stat in SUB_STATS})
+def with_suggested_descriptors(world: Reader, me: Person) -> Person:
+    return describing(me, {stat: descriptors_for(world, me, stat) for stat in SUB_STATS})
 
 
 def bad_descriptor(words: list[str]) -> str | None:
@@ -41,6 +54,16 @@ def bad_descriptor(words: list[str]) -> str | None:
         if word.casefold() in (other.casefold() for other in words[:place]):
             return f"{quote(word)} is there twice; each must be different."
     return None
+
+
+DESCRIPTOR_TABLE = RuleTable(
+    "descriptors",
+    "Descriptors",
+    (Suggestions(id=stat, name=stat.title(), words=words) for stat, words in _SUGGESTED.items()),
+    rule="BE-18",
+    closed=True,
+    fixed=("name",),
+)
 
 
 def descriptors_problem(_: Reader, me: Person) -> str | None:

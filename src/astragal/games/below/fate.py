@@ -35,7 +35,6 @@ from astragal.rules import (
     time_now,
 )
 
-SUNRISE = 6 * HOUR
 SHRUGGED = (c.OFF_BALANCE, c.STAGGERED, c.DISTRACTED, c.SURPRISED, c.FLUSTERED, c.FRIGHTENED)
 IGNORING = Condition("ignoring", "Ignoring a Flaw", "It does not count this Scene.", rule="BE-R7")
 GROUP = "Fate Tokens"
@@ -74,7 +73,7 @@ def spend_tokens(ctx: Context, me: Person, tokens: int = 1, spends: int = 1) -> 
 
 
 def greet_the_sun(ctx: Context) -> None:
-    passed = (time_now(ctx) + DAY - SUNRISE) // DAY
+    passed = (time_now(ctx) + DAY - ctx.rulings(BelowRulings).sunrise * HOUR) // DAY
     if (count := passed - fate(ctx).sunrises) <= 0:
         return
     ctx.set(fate(ctx), sunrises=passed)

@@ -7,19 +7,22 @@ from astragal.games.below.afflictions import Everyone
 from astragal.games.below.edges import Roll
 from astragal.games.below.harm import dice_over, suffer
 from astragal.games.below.rolling import Difficulty, difficulty_of, element_part, make_roll, shown
-from astragal.games.below.sheet import Fighter, Person
+from astragal.games.below.sheet import BelowRulings, Fighter, Person
 from astragal.games.below.terms import PHYSICAL, ROUND
 from astragal.rules import (
     DAY,
-    HOUR,
     MINUTE,
     Choice,
     Condition,
     Context,
     Effect,
+    Field,
+    Item,
     Modifier,
     Number,
+    Reader,
     Refusal,
+    RuleTable,
     Targets,
     Toggle,
     action,
@@ -31,24 +34,55 @@ from astragal.rules import (
 )
 
 GROUP = "Hazards"
-VENOM_DIFFICULTY = 8
 NO_AIR = Condition("no_air", "No air", "Stamina rounds, then 1 Health a round.", rule="BE-79")
 IN_FLAMES = Condition(
-    "burning_room", "In a burning room", "1 die against Soak a round.", rule="BE-R18"
+    "burning_room", "In a burning room", "Dice against Soak each round.", rule="BE-R18"
 )
-# BE-R18: how long each takes to give a level of Exhausted.
-CLIMATES = {
-    Condition(id, name, f"A level of Exhausted each {words}.", rule="BE-80"): seconds
-    for id, name, words, seconds in (
-        ("cold", "Underdressed in the cold", "hour", HOUR),
-        ("bitter_cold", "Wet, in wind or at −20°", "half hour", HOUR // 2),
-        ("cold_water", "In cold water", "minute", MINUTE),
-        ("heat", "Toiling in heat, or no water", "hour", HOUR),
-        ("airless_heat", "In airless heat", "half hour", HOUR // 2),
-    )
-}
+
+
+class Climate(Item, frozen=True, kw_only=True):
+    minutes: Annotated[int, Field("Minutes to a level of Exhausted", 1, 9999)] = 60
+
+
+class Hazard(Item, frozen=True, kw_only=True):
+    dice: Annotated[int, Field("Dice", 1, 10)] = 1
+
+
+CLIMATE_TABLE = RuleTable(
+    "climates",
+    "Cold and heat",
+    (
+        Climate(id="cold", name="Underdressed in the cold"),
+        Climate(id="bitter_cold", name="Wet, in wind or at −20°", minutes=30),
+        Climate(id="cold_water", name="In cold water", minutes=1),
+        Climate(id="heat", name="Toiling in heat, or no water"),
+        Climate(id="airless_heat", name="In airless heat", minutes=30),
+    ),
+    rule="BE-R18",
+    closed=True,
+    fixed=("name",),
+)
+CLIMATES = tuple(
+    Condition(row.key, row.name, "Levels of Exhausted build up.", rule="BE-80")
+    for row in CLIMATE_TABLE.usual.rows
+)
 SURROUNDINGS = {each.id: each for each in (NO_AIR, IN_FLAMES, *CLIMATES)}
-DICE_A_ROUND = {c.BLEEDING: 1, c.ON_FIRE: 2, IN_FLAMES: 1}
+EACH_ROUND = (c.BLEEDING, c.ON_FIRE, IN_FLAMES)
+HAZARD_TABLE = RuleTable(
+    "hazards",
+    "Hazard dice",
+    (
+        Hazard(id="fall", name="The longest fall", dice=5),
+        Hazard(id="vehicle", name="A vehicle", dice=3),
+        Hazard(id="speeding", name="A vehicle at speed", dice=5),
+        Hazard(id=IN_FLAMES.id, name="A round in a burning room"),
+        Hazard(id=c.ON_FIRE.id, name="A round On Fire", dice=2),
+        Hazard(id=c.BLEEDING.id, name="A round of Bleeding"),
+    ),
+    rule="BE-R18",
+    closed=True,
+    fixed=("name",),
+)
 Dice = Annotated[int, Number("Dice", 0, 10)]
 
 
@@ -62,7 +96,7 @@ def _burns(condition: Condition) -> None:
     @condition.every(ROUND)
     def tick(ctx: Context, who: Fighter, _: Effect) -> None:
         ctx.tell(f"{who.name}: {condition.name}.", rule=condition.rule)
-        hurt(ctx, who, DICE_A_ROUND[condition], condition.rule)
+        hurt(ctx, who, HAZARD_TABLE.of(ctx).row(condition.id).dice, condition.rule)
 
 
 def tire(ctx: Context, who: Fighter) -> None:
@@ -74,14 +108,17 @@ def tire(ctx: Context, who: Fighter) -> None:
 def _wearies(condition: Condition) -> None:
     """Its `amount` counts the levels that it has given, which no rest clears while it lasts."""
 
-    @condition.every(CLIMATES[condition], when=lambda _, who, __: who.exhausted < 5)
+    def period(world: Reader) -> int:
+        return CLIMATE_TABLE.of(world).row(condition.id).minutes * MINUTE
+
+    @condition.every(period, when=lambda _, who, __: who.exhausted < 5)
     def tick(ctx: Context, who: Fighter, effect: Effect) -> None:
         ctx.tell(f"{who.name}: {condition.name.lower()}.", rule="BE-80")
         change_item(ctx, who, "effects", effect, lambda now: now.plus(amount=1))
         tire(ctx, who)
 
 
-for _each in DICE_A_ROUND:
+for _each in EACH_ROUND:
     _burns(_each)
 for _each in CLIMATES:
     _wearies(_each)
@@ -102,7 +139,7 @@ def choke(ctx: Context, who: Fighter, effect: Effect) -> None:
 
 @c.ENVENOMED.every(DAY, when=lambda _, who, __: isinstance(who, Person))
 def fight_the_venom(ctx: Context, who: Person, effect: Effect) -> None:
-    parts = element_part(ctx, who, "water"), Modifier("Venom", VENOM_DIFFICULTY)
+    parts = element_part(ctx, who, "water"), Modifier("Venom", ctx.rulings(BelowRulings).venom)
     tags = frozenset({"venom", "never at disadvantage"})
     if make_roll(ctx, who, Roll(f"{who.name} fights the venom", parts, tags)).result.worth:
         use_effect(ctx, who, effect)
@@ -139,8 +176,9 @@ def hazard(
     meters: Annotated[int, Number("Meters fallen", 0, 999)] = 4,
     pool: Annotated[int, Number("Dice, for something else", 1, 10)] = 3,
 ) -> None:
-    fall = min(5, meters // 4)
-    dice = {"fall": fall, "soft_fall": fall // 2, "vehicle": 3, "speeding": 5, "other": pool}[what]
+    listed = {row.key: row.dice for row in HAZARD_TABLE.of(ctx).rows}
+    fall = min(listed["fall"], meters // ctx.rulings(BelowRulings).fall_meters)
+    dice = (listed | {"fall": fall, "soft_fall": fall // 2, "other": pool})[what]
     ctx.declare(HAZARDS[what], f"{dice}d10 against Soak" if dice else "Too slight to do harm")
     for each in who if dice else ():
         ctx.start(hazard_strikes, each, dice=dice)

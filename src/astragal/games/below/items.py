@@ -3,7 +3,7 @@
 from typing import Annotated, ClassVar
 
 from astragal.games.below.terms import KIND_NAMES, TIERS, VITALS, ZONES
-from astragal.rules import Field, Item
+from astragal.rules import Field, Item, RuleTable
 
 # BE-R9: normal and long range, in meters.
 RANGES = {
@@ -92,6 +92,7 @@ WEAPONS = {
         ("Anti-materiel rifle", 5, "heavy"),
     )
 }
+WEAPON_TABLE = RuleTable("weapons", "Weapons", WEAPONS.values(), rule="BE-R9")
 
 
 class Gift(Noted, frozen=True, kw_only=True):

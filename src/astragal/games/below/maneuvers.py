@@ -5,7 +5,7 @@ from typing import Annotated
 from astragal.games.below import conditions as c
 from astragal.games.below.afflictions import relieve
 from astragal.games.below.rolling import element_part, shown
-from astragal.games.below.sheet import Fighter, Person
+from astragal.games.below.sheet import BelowRulings, Fighter, Person
 from astragal.games.below.terms import ROUND, range_band
 from astragal.games.below.turns import (
     cannot_act,
@@ -18,7 +18,7 @@ from astragal.games.below.turns import (
 from astragal.rules import Choice, Context, Offer, Reader, Refusal, Target, Text, action, unless
 
 GROUP = "More actions"
-PACES = {"move": (1, "one"), "dash": (2, "both"), "sprint": (5, "slow"), "jump": (0, "one")}
+PACES = {"move": "one", "dash": "both", "sprint": "slow", "jump": "one"}
 """Multiples of Movement, and what each takes of a turn."""
 GROUNDS = {"open": "Open", "rough": "Rough, climbing or crawling", "wild": "Wild land"}
 SMALL = {"ready": "Ready an action", "draw": "Draw or stow", "reload": "Reload", "other": "Other"}
@@ -55,7 +55,7 @@ def _cannot_move(world: Reader, me: Fighter) -> str | None:
 
 
 def _paces(world: Reader, me: Fighter) -> dict[str, str]:
-    possible = (pace for pace, (_, cost) in PACES.items() if not cannot_pay(world, me, cost))
+    possible = (pace for pace, cost in PACES.items() if not cannot_pay(world, me, cost))
     return {pace: pace.title() for pace in possible if pace != "jump" or isinstance(me, Person)}
 
 
@@ -77,7 +77,8 @@ def move(
     pace: Annotated[str, Choice("How", _paces)] = "move",
     ground: Annotated[str, Choice("Ground", GROUNDS)] = "open",
 ) -> None:
-    times, cost = PACES[pace]
+    rulings, cost = ctx.rulings(BelowRulings), PACES[pace]
+    times = {"dash": rulings.dash, "sprint": rulings.sprint}.get(pace, 1)
     air = element_part(ctx, me, "air").amount if isinstance(me, Person) else 0
     if not isinstance(me, Person):
         shown(ctx, me, "speed")

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from astragal.games.below.descriptors import with_suggested_descriptors
-from astragal.games.below.items import INFLICTED, WEAPONS, Gift, Skill
+from astragal.games.below.items import INFLICTED, WEAPON_TABLE, Gift, Skill
 from astragal.games.below.sheet import RANKS, Creature, Fighter, Hold, Person, Printed
 from astragal.games.below.skills import listed_skills
 from astragal.games.below.terms import ELEMENTS, KIND_NAMES, TRAINED
@@ -92,7 +92,7 @@ def make_npc(
     name: Name,
     level: Annotated[int, Number("Every Element at", 1, 10)] = 4,
     rank: Annotated[str, Choice("Cast as", NPC_RANKS)] = "ordinary",
-    weapon: Annotated[str | None, Choice("Weapon", {name: name for name in WEAPONS})] = None,
+    weapon: Annotated[str | None, WEAPON_TABLE.choice("Weapon")] = None,
     named: Named = False,
     foe: Annotated[bool, Toggle("A foe", note="Their sheet is your secret")] = True,
     hidden: Hidden = False,
@@ -107,10 +107,10 @@ def make_npc(
     npc = Person(name=name, rank=rank, named=named, foe=foe, hidden=hidden).having(
         **points,
         tokens=1,
-        weapons=(WEAPONS[weapon],) if weapon else (),
+        weapons=(WEAPON_TABLE.of(ctx).row(weapon),) if weapon else (),
         skills=tuple(Skill(id=key, name=names[key], tier=TRAINED) for key in skills),
     )
-    _enter(ctx, with_suggested_descriptors(npc.refreshed()))
+    _enter(ctx, with_suggested_descriptors(ctx, npc.refreshed()))
 
 
 @action(

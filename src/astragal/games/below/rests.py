@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from astragal.games.below.harm import set_level
-from astragal.games.below.hazards import DICE_A_ROUND, NO_AIR, weathered
+from astragal.games.below.hazards import EACH_ROUND, NO_AIR, weathered
 from astragal.games.below.sheet import Fighter, Person
 from astragal.games.below.terms import KINDS, MENTAL, PHYSICAL, Kind
 from astragal.games.below.timekeeping import advance, close_scene, drop_fleeting, in_a_fight
@@ -70,7 +70,7 @@ def rest(
     ] = (),
 ) -> None:
     for each in ctx.present(Fighter):
-        for danger in (*DICE_A_ROUND, NO_AIR):
+        for danger in (*EACH_ROUND, NO_AIR):
             if danger.cases(each):
                 raise Refusal(f"{each.name} would not last: end “{danger.name}” before a rest.")
     ctx.tell(headline=RESTS[length])

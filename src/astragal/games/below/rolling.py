@@ -12,6 +12,7 @@ from astragal.rules import (
     Die,
     Edge,
     EdgeInput,
+    Item,
     Modifier,
     Moment,
     Number,
@@ -19,6 +20,7 @@ from astragal.rules import (
     Option,
     Outcome,
     Reader,
+    RuleTable,
     action,
     question,
     step,
@@ -35,11 +37,18 @@ CRITICAL_SUCCESS = Outcome("critical_success", "Critical success", 1, "good")
 RESULTS = (CATASTROPHE, FAILURE, SUCCESS, CRITICAL_SUCCESS)
 
 SECOND_CHANCE = Moment[tuple[Roll, bool]]("this roll is a catastrophe; true allows a reroll")
+DIFFICULTY_TABLE = RuleTable(
+    "difficulties",
+    "Names of the Difficulties",
+    (Item(id=str(number), name=name) for number, name in enumerate(DIFFICULTIES)),
+    rule="BE-R2",
+    closed=True,
+)
 
 
 def _difficulties(world: Reader, _: object) -> dict[str, str]:
     usual = world.rulings(BelowRulings).difficulty
-    ladder = {str(number): f"{number}, {name}" for number, name in enumerate(DIFFICULTIES)}
+    ladder = {number: f"{number}, {name}" for number, name in DIFFICULTY_TABLE.names(world).items()}
     return {"usual": f"{usual}, as usual"} | ladder
 
 

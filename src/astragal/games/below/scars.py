@@ -21,6 +21,7 @@ from astragal.rules import (
     Option,
     Reader,
     Refusal,
+    RuleTable,
     Text,
     action,
     change_item,
@@ -50,6 +51,7 @@ SAMPLES = (
     Scar(name="Dread", kind="mental", note="A reminder of that day leaves you Frightened"),
     Scar(name="Lost Hours", kind="mental", note="A memory is gone"),
 )
+SCAR_TABLE = RuleTable("scars", "Scars", SAMPLES, rule="BE-R14", fixed=("depth",))
 HEALED_BY = {"physical": "Medicine", "social": "Networking", "mental": "Psychology"}
 MARKS = {"physical": "A faded wound", "social": "A nervous habit", "mental": "A tic"}
 HEALING = Condition("healing", "Healing a scar", "It needs regular work until then.", rule="BE-55")
@@ -86,8 +88,8 @@ def _bears(who: Person, name: str) -> bool:
 @question
 def which_scar(ctx: Context, me: Person, kind: str, passing: bool) -> OneOf[Scar | None]:
     options: list[Option[Scar | None]] = [
-        Option(scar.name, scar.name, scar, scar.summary)
-        for scar in SAMPLES
+        Option(scar.key, scar.name, scar, scar.summary)
+        for scar in SCAR_TABLE.of(ctx).rows
         if scar.kind == kind and not _bears(me, scar.name)
     ]
     options.append(Option("own", "Write another", None, "Then set its effect on their sheet"))

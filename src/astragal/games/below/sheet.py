@@ -314,6 +314,7 @@ class BelowRulings(Rulings, tag="rulings/1", frozen=True, kw_only=True):
     points: Annotated[int, Field("Element points at creation", 0, 45, rule="BE-R5")] = 20
     tiers: Annotated[int, Field("Skill tiers at creation", 0, 99, rule="BE-R5")] = 15
     budgets_bind: Annotated[bool, Field("Creation refuses overspending", rule="BE-R5")] = False
+    sunrise: Annotated[int, Field("The hour of sunrise", 0, 23, rule="BE-R7")] = 6
     sunrise_token: Annotated[bool, Field("A Fate Token at each sunrise", rule="BE-R7")] = True
     armor_stops_criticals: Annotated[
         bool, Field("Armor stops a critical’s free dice", rule="BE-R11")
@@ -324,3 +325,8 @@ class BelowRulings(Rulings, tag="rulings/1", frozen=True, kw_only=True):
     skill_months: Annotated[
         int, Field("Months for a Skill to heal a scar, per depth", 1, 12, rule="BE-R14")
     ] = 1
+    dash: Annotated[int, Field("A Dash is Movement times", 1, 10, rule="BE-R16")] = 2
+    sprint: Annotated[int, Field("A Sprint is Movement times", 1, 10, rule="BE-R16")] = 5
+    chase: Annotated[int, Field("A chase’s Difficulty", 0, 10, rule="BE-R16")] = 6
+    fall_meters: Annotated[int, Field("Meters fallen for each die", 1, 20, rule="BE-R18")] = 4
+    venom: Annotated[int, Field("Venom’s Difficulty", 0, 10, rule="BE-R18")] = 8

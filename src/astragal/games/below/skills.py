@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from astragal.games.below.items import Skill
 from astragal.games.below.sheet import Person
 from astragal.games.below.terms import ELEMENT_NAMES, TRAINED
-from astragal.rules import Choice, Field, Item, Reader, Record, keyed
+from astragal.rules import Choice, Field, Item, Reader, Record, Rewritable, keyed
 
 SORTS = {"physical": "Physical", "social": "Social", "other": "Neither"}
 
@@ -73,6 +73,7 @@ STARTING_LIST = SkillList(
         Entry(name="Survival", element="water"),
     )
 )
+SKILL_TABLE = Rewritable("skills", "The Skill list", STARTING_LIST, rule="BE-R5")
 
 
 def entries(world: Reader) -> tuple[Entry, ...]:

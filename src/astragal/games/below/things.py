@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 from astragal.games.below.aiming import no_attack_now
 from astragal.games.below.attacks import WeaponInput, weapons
 from astragal.games.below.harm import dice_over
-from astragal.games.below.items import WEAPONS, Armor
+from astragal.games.below.items import WEAPON_TABLE, Armor
 from astragal.games.below.rolling import shown
 from astragal.games.below.sheet import Fighter, Person
 from astragal.games.below.striking import LEVELS, Blow, Wall, roll_dice
@@ -18,14 +18,15 @@ from astragal.games.below.turns import (
     spend,
 )
 from astragal.rules import (
-    Choice,
     Context,
     Field,
+    Item,
     Offer,
     Outcome,
     Own,
     Reader,
     Record,
+    RuleTable,
     Target,
     Text,
     Toggle,
@@ -35,7 +36,7 @@ from astragal.rules import (
 )
 
 # BE-R12: Hardness and Levels, for a piece about the size of a person.
-MATERIALS = {
+_MATERIALS = {
     "Paper or cloth": (0, 1),
     "Glass": (1, 1),
     "Snow": (1, 3),
@@ -56,6 +57,19 @@ MATERIALS = {
     "Fortress stone": (9, 8),
     "Modern vault": (10, 8),
 }
+
+
+class Material(Item, frozen=True, kw_only=True):
+    hardness: Annotated[int, Field("Hardness", 0, 10)] = 0
+    levels: Annotated[int, Field("Levels", 1, 20)] = 1
+
+
+MATERIAL_TABLE = RuleTable(
+    "materials",
+    "Materials",
+    (Material(name=name, hardness=hard, levels=n) for name, (hard, n) in _MATERIALS.items()),
+    rule="BE-R12",
+)
 GIVES_WAY = Outcome("breaks", "It gives way", 20, "good")
 
 
@@ -85,12 +99,13 @@ Unbroken = Annotated[Thing, Target("What", Thing, lambda thing, _: thing.levels)
 def add_thing(
     ctx: Context,
     *,
-    material: Annotated[str, Choice("Made of", {name: name for name in MATERIALS})],
+    material: Annotated[str, MATERIAL_TABLE.choice("Made of")],
     name: Annotated[str, Text("Name", 60)] = "",
 ) -> None:
-    hardness, levels = MATERIALS[material]
-    ctx.declare(name or material, f"Hardness {hardness}, Levels {levels}")
-    ctx.create(Thing(scene=ctx.scene, name=name or material, hardness=hardness, levels=levels))
+    row = MATERIAL_TABLE.of(ctx).row(material)
+    name, hardness, levels = name or row.name, row.hardness, row.levels
+    ctx.declare(name, f"Hardness {hardness}, Levels {levels}")
+    ctx.create(Thing(scene=ctx.scene, name=name, hardness=hardness, levels=levels))
 
 
 def _wear_down(ctx: Context, thing: Thing, levels: int) -> None:
@@ -166,10 +181,11 @@ def take_weapon(
     ctx: Context,
     me: Person,
     *,
-    weapon: Annotated[str, Choice("Weapon", {name: name for name in WEAPONS})],
+    weapon: Annotated[str, WEAPON_TABLE.choice("Weapon")],
 ) -> None:
-    spend(ctx, me, f"Picks up a {weapon.lower()}")
-    give_item(ctx, me, "weapons", WEAPONS[weapon])
+    taken = WEAPON_TABLE.of(ctx).row(weapon)
+    spend(ctx, me, f"Picks up a {taken.name.lower()}")
+    give_item(ctx, me, "weapons", taken)
 
 
 @action(

@@ -14,7 +14,7 @@ from astragal.games.d6 import (
     points,
     shop,
 )
-from astragal.games.d6.catalog import SAMPLES, Catalog
+from astragal.games.d6.catalog import SAMPLES, SHOP, Catalog
 from astragal.games.d6.core_rolls import plain_check, plain_contest
 from astragal.games.d6.creation import CREATION
 from astragal.games.d6.harm import Capture
@@ -39,6 +39,7 @@ GAME = Game(
     rolls=(plain_check, plain_contest),
     creation=CREATION,
     tactics=D6Tactics,
+    tables=(SHOP,),
     starting=(Settings(by_post=True, answer_hours=48), SAMPLES),
     entering=enter,
     closing=points.close,

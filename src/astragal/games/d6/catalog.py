@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, ClassVar
 
-from astragal.rules import Field, Item, Reader, Record, load
+from astragal.rules import Field, Item, Reader, Record, Rewritable, load
 
 CATALOG_ID = "catalog"
 USES = {
@@ -95,6 +95,7 @@ class Catalog(Record, tag="catalog/1", frozen=True, kw_only=True):
 
 
 SAMPLES = load(Path(__file__).with_name("catalog.toml"), Catalog)
+SHOP = Rewritable("shop", "The shop", SAMPLES, rule="D6-R7")
 
 
 def catalog(world: Reader) -> Catalog:

@@ -30,8 +30,8 @@ from astragal.games.mommyship import (
     turns,
     wounds,
 )
-from astragal.games.mommyship.catalog import ARMOR, WEAPONS
-from astragal.games.mommyship.charts import CHARTS
+from astragal.games.mommyship.catalog import as_sold
+from astragal.games.mommyship.charts import CHARTS, TABLES
 from astragal.games.mommyship.core_roll import plain_check
 from astragal.games.mommyship.creation import CREATION, draw_patch
 from astragal.games.mommyship.mothership import COMPANION, FOUNDRY
@@ -77,8 +77,9 @@ GAME = Game(
     abilities=abilities_in(turns, armor, overdose, wounds, *_PLAY, *_DOWNTIME),
     creation=CREATION,
     importers=(FOUNDRY, COMPANION, SPACER_PROFILE),
-    standard_items=(*WEAPONS.values(), *ARMOR.values()),
+    standard_items=as_sold,
     tactics=MommyshipTactics,
     round_seconds=turns.ROUND,
+    tables=TABLES,
     charts=CHARTS,
 )

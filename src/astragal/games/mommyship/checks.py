@@ -28,7 +28,7 @@ from astragal.games.mommyship.sheet import (
     MommyshipRulings,
     Npc,
 )
-from astragal.games.mommyship.skills import SKILLS
+from astragal.games.mommyship.skills import tier_of
 from astragal.games.mommyship.stress import gain_stress
 from astragal.games.mommyship.turns import has_fallen, helpless
 from astragal.rules import (
@@ -89,7 +89,7 @@ class Aim(NamedTuple):
 
 
 def _skill_bonus(ctx: Context, who: Fighter, roll: Roll, skill: str) -> Modifier:
-    tier = SKILLS[skill].tier
+    tier = tier_of(ctx, skill)
     if isinstance(who, Contractor):
         return Modifier(skill, tier.contractor_bonus, tier.name)
     if roll.stat in SAVES and not ctx.rulings(MommyshipRulings).skills_help_saves:
@@ -191,8 +191,8 @@ def passes(ctx: Context, who: Fighter, roll: Roll, why: str, rule: str) -> bool:
     return result.worth > 0
 
 
-def skills_of(_: Reader, me: Fighter) -> dict[str, str]:
-    tiers = {name: SKILLS[name].tier for name in getattr(me, "skills", ())}
+def skills_of(world: Reader, me: Fighter) -> dict[str, str]:
+    tiers = {name: tier_of(world, name) for name in getattr(me, "skills", ())}
     hired = isinstance(me, Contractor)
     return {n: f"{n} +{t.contractor_bonus if hired else t.bonus}" for n, t in tiers.items()}
 

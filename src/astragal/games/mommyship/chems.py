@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from astragal.games.mommyship.catalog import CHEMS, Chem
+from astragal.games.mommyship.catalog import CHEM_TABLE, Chem
 from astragal.games.mommyship.cryosleep import CRYOSICK
 from astragal.games.mommyship.death import death_save
 from astragal.games.mommyship.edges import give_edge
@@ -19,15 +19,16 @@ from astragal.rules import (
     DAY,
     HOUR,
     MINUTE,
+    Choice,
     Condition,
     Context,
     Modifier,
     Offer,
-    Own,
     Reader,
     Target,
     Toggle,
     action,
+    keyed,
     take_item,
     time_now,
 )
@@ -41,18 +42,22 @@ def stay_calm(ctx: Context, me: Crew, bonuses: tuple[Modifier, ...]) -> tuple[Mo
     return (*bonuses, Modifier(ZEN.name, 5))
 
 
-def chem_in(gear: Gear) -> Chem | None:
-    return CHEMS.get(gear.name.title()) if gear.count else None
+def chem_in(world: Reader, gear: Gear) -> Chem | None:
+    return CHEM_TABLE.of(world).get(gear.name) if gear.count else None
 
 
-def chem_offers(_: Reader, me: Crew) -> Iterator[Offer]:
+def _chems(world: Reader, me: Crew) -> dict[str, str]:
+    return {gear.key: str(gear) for gear in me.gear if chem_in(world, gear)}
+
+
+def chem_offers(world: Reader, me: Crew) -> Iterator[Offer]:
     for gear in me.gear:
-        if chem := chem_in(gear):
+        if chem := chem_in(world, gear):
             yield Offer(str(gear), {"chem": gear.key}, note=chem.text, start={"who": me.id})
 
 
-def _has_a_choice(_: Reader, me: Crew) -> bool:
-    return any(chem and chem.helps_rest for chem in map(chem_in, me.gear))
+def _has_a_choice(world: Reader, me: Crew) -> bool:
+    return any(chem and chem.helps_rest for chem in (chem_in(world, g) for g in me.gear))
 
 
 @action(
@@ -68,20 +73,21 @@ def use_chem(
     ctx: Context,
     me: Crew,
     *,
-    chem: Annotated[Gear, Own("Chem", "gear", chem_in)],
+    chem: Annotated[str, Choice("Chem", _chems)],
     who: Annotated[Crew | None, Target("On", Crew, oneself=True)] = None,
     for_rest: Annotated[bool, Toggle("Automed: for the next rest", when=_has_a_choice)] = False,
 ) -> None:
-    who, effect = who or me, chem_in(chem)
-    assert effect is not None
+    who, gear = who or me, keyed(me.gear, chem)
+    effect = gear and chem_in(ctx, gear)
+    assert gear and effect
     check_reach(ctx, me, who)
     step_up_to(ctx, me, who)
-    take_turn(ctx, me, f"Uses {chem.name}")
-    take_item(ctx, me, "gear", chem)
+    take_turn(ctx, me, f"Uses {gear.name}")
+    take_item(ctx, me, "gear", gear)
     if for_rest and effect.helps_rest:
-        give_edge(ctx, who, "advantage", chem.name, "heal", uses=1)
+        give_edge(ctx, who, "advantage", gear.name, "heal", uses=1)
     else:
-        _take_effect(ctx, who, chem.name, effect)
+        _take_effect(ctx, who, gear.name, effect)
     doses = len(DOSE.cases(DOSE.give(ctx, who, seconds=DAY)))
     if doses > 1 and not has_fallen(ctx, who) and overdoses(ctx, doses, "none"):
         death_save(ctx, who)
@@ -89,11 +95,11 @@ def use_chem(
 
 def _take_effect(ctx: Context, who: Crew, name: str, chem: Chem) -> None:
     health, damage = roll_dice(ctx, chem.health), roll_dice(ctx, chem.damage)
-    minutes = roll_dice(ctx, "1d10" if chem.boosts else chem.minutes)
-    ctx.tell(f"{who.name} takes {name}: {chem.text}.", rule="MS-R19")
+    minutes = roll_dice(ctx, chem.minutes)
+    ctx.tell(f"{who.name} takes {name}{': ' * bool(chem.text)}{chem.text}.", rule="MS-R19")
     ctx.add(who, health=health, stress=-chem.relief)
     if chem.boosts:
-        give_edge(ctx, who, "advantage", name, chem.boosts, seconds=minutes * MINUTE)
+        give_edge(ctx, who, "advantage", name, chem.boosts, seconds=minutes * MINUTE or None)
     if chem.condition:
         ctx.game.conditions[chem.condition].give(ctx, who, seconds=minutes * MINUTE or None)
     for sickness in CRYOSICK.cases(who) if chem.cryosickness else ():

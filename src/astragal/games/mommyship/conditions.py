@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from astragal.games.mommyship.checks import CLOSE_SAVE_FAILED, SKILL_USED, Roll, passes
 from astragal.games.mommyship.edges import Source, with_edge
-from astragal.games.mommyship.panic import PANIC_TABLE, afflict
+from astragal.games.mommyship.panic import PANIC_TABLE, Panic, afflict
 from astragal.games.mommyship.rolling import CRITICAL_FAILURE, CRITICAL_SUCCESS, DIE_READ
 from astragal.games.mommyship.sheet import Crew
 from astragal.games.mommyship.stress import gain_stress
@@ -18,6 +18,7 @@ from astragal.rules import (
     Modifier,
     Moment,
     Outcome,
+    Reader,
     Target,
     Targets,
     action,
@@ -48,8 +49,11 @@ HAUNTED = _condition("Haunted", "You have a visitor, and it will want things.")
 DEATH_WISH = _condition("Death Wish", "Pass a Sanity Save or attack each stranger or enemy.")
 SPIRALING = with_edge(_condition("Spiraling", "Panic Checks are at [−]."), "disadvantage", "panic")
 
-LASTING = {row.condition: row for _, row in PANIC_TABLE if row.condition and not row.lasts}
-"""The rows whose Conditions last until they are treated."""
+
+def lasting(world: Reader) -> dict[str, Panic]:
+    """The rows whose Conditions last until they are treated."""
+    rows = PANIC_TABLE.of(world).rows
+    return {row.condition: row for row in rows if row.condition and not row.lasts}
 
 
 @COWARD.on(FIGHTING)
@@ -143,6 +147,9 @@ def give_condition(
     ctx: Context,
     *,
     who: Annotated[Crew, Target("Who", Crew)],
-    condition: Annotated[str, Choice("Condition", {id: row.name for id, row in LASTING.items()})],
+    condition: Annotated[
+        str,
+        Choice("Condition", lambda world, _: {id: row.name for id, row in lasting(world).items()}),
+    ],
 ) -> None:
-    afflict(ctx, who, LASTING[condition])
+    afflict(ctx, who, lasting(ctx)[condition])

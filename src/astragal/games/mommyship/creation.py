@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from astragal.games.mommyship.classes import CLASSES, class_problem, one_skill, pick_class
+from astragal.games.mommyship.classes import CLASS_TABLE, class_problem, one_skill, pick_class
 from astragal.games.mommyship.conditions import introduce
-from astragal.games.mommyship.items import Gear, credits
+from astragal.games.mommyship.items import Gear, credits, most_of, read_dice
 from astragal.games.mommyship.rolling import D100, roll_dice
-from astragal.games.mommyship.sheet import SAVES, STATS, Crew
+from astragal.games.mommyship.sheet import SAVES, STATS, Crew, MommyshipRulings
 from astragal.games.mommyship.shopping import PAMPHLET, equip
 from astragal.games.mommyship.skills import MASTER, SKILLS
 from astragal.games.mommyship.species import IMMUNITIES, TRAITS_OF
@@ -14,11 +14,15 @@ from astragal.rules import (
     Choice,
     Context,
     Creation,
+    Field,
+    Item,
     Offer,
     OneOf,
     Option,
     Reader,
     Refusal,
+    Row,
+    RuleTable,
     Text,
     action,
     give_item,
@@ -28,28 +32,82 @@ from astragal.rules import (
     unnamed,
 )
 
-STARTING_DICE = {
-    **dict.fromkeys(STATS, ("2d10+25", 27, 45)),
-    **dict.fromkeys(SAVES, ("2d10+10", 12, 30)),
-    "maximum_health": ("1d10+10", 11, 20),
-}
+
+class Starting(Item, frozen=True, kw_only=True):
+    dice: Annotated[str, Field("Dice", dice=True)] = "2d10"
+
+    def check(self) -> None:
+        super().check()
+        if self.name != "Credits" and not 1 <= self.least <= most_of(self.dice) <= 99:
+            raise Refusal(f"That gives {self.least} to {most_of(self.dice)}; keep it from 1 to 99.")
+        read_dice(self.dice)
+
+    @property
+    def least(self) -> int:
+        count, sides, plus = read_dice(self.dice)
+        # Each d5 is half a d10, and their sum is halved as one.
+        return plus + (max(1, count // 2) if sides == 5 else count * (sides != 100))
+
+
+STARTING_TABLE = RuleTable(
+    "starting_dice",
+    "Starting dice",
+    (
+        Starting(name="Stats", dice="2d10+25"),
+        Starting(name="Saves", dice="2d10+10"),
+        Starting(name="Health", dice="1d10+10"),
+        Starting(name="Credits", dice="2d10"),
+    ),
+    rule="MS-R14",
+    closed=True,
+    fixed=("name",),
+)
+ROLLED_AS = (
+    dict.fromkeys(STATS, "Stats") | dict.fromkeys(SAVES, "Saves") | {"maximum_health": "Health"}
+)
 SPECIES = {
     "Alien": "+10 and +5 to two Stats, +30 Body or Sanity, milder Wounds, and one immunity.",
     "Human": "+10 Savvy, +10 to all Saves, +1d5 Health, and Reliable once a day.",
     "Mech": "+10 Smarts or Strength, +60 Fear, one more Wound, and no need to breathe.",
 }
-STARTS = {"loadout": "Your class’s loadout and 2d10×10cr", "credits": "2d10×100cr, and no gear"}
+
+
+def _starts(world: Reader, _: object) -> dict[str, str]:
+    dice = STARTING_TABLE.of(world).row("Credits").dice
+    return {
+        "loadout": f"Your class’s loadout and {dice}×10cr",
+        "credits": f"{dice}×100cr, and no gear",
+    }
+
+
 _PATCHED = sorted(
     [*STATS.values(), *SAVES.values(), *(n for n, s in SKILLS.items() if s.tier is not MASTER)]
 )
-PATCHES = (
+_PATCHES = (
     *((name, bonus) for bonus in (1, 2) for name in _PATCHED),
     *((name, 3) for name in ("Body", "Fear", "Smarts", "Sanity", "Savvy", "Speed", "Strength")),
     ("Body", 4),
     ("Fear", 4),
     ("", 3),
 )
-"""By the face of a d100. The last is for any Skill."""
+_HELPED = {"": "Any one Skill"} | {n: n for n in (*STATS.values(), *SAVES.values(), *SKILLS)}
+
+
+class Patch(Row, frozen=True, kw_only=True):
+    helps: Annotated[str, Field("Helps", choices=_HELPED)] = ""
+    bonus: Annotated[int, Field("Bonus", 0, 20)] = 1
+
+
+PATCH_TABLE = RuleTable(
+    "patches",
+    "Patches",
+    (
+        Patch(name=f"{helps or 'Any Skill'} +{bonus}", faces=str(face), helps=helps, bonus=bonus)
+        for face, (helps, bonus) in enumerate(_PATCHES)
+    ),
+    rule="MS-R14",
+    die=D100,
+)
 
 
 @action("Name", "Who you are.", rules=("MS-51",))
@@ -74,16 +132,18 @@ def pick_name(
 )
 def roll_numbers(ctx: Context, me: Crew) -> None:
     numbers = {}
-    for field, (dice, _, _) in STARTING_DICE.items():
-        numbers[field] = roll_dice(ctx, dice)
+    for field, row in ROLLED_AS.items():
+        numbers[field] = roll_dice(ctx, STARTING_TABLE.of(ctx).row(row).dice)
         ctx.tell(f"{field.removeprefix('maximum_').title()} {numbers[field]}")
     ctx.set(me, **numbers, health=numbers["maximum_health"], picks=me.picks.having(rolled=True))
 
 
-def numbers_problem(_: Reader, me: Crew) -> str | None:
+def numbers_problem(world: Reader, me: Crew) -> str | None:
     if not me.picks.rolled:
         return "Roll for Stats, Saves and Health."
-    for field, (dice, low, high) in STARTING_DICE.items():
+    for field, key in ROLLED_AS.items():
+        row = STARTING_TABLE.of(world).row(key)
+        dice, low, high = row.dice, row.least, most_of(row.dice)
         if not low <= (number := getattr(me, field)) <= high:
             name = field.replace("_", " ").title()
             return f"{name} is {number}, but {dice} gives {low} to {high}."
@@ -160,10 +220,10 @@ def species_problem(_: Reader, me: Crew) -> str | None:
 
 @action("Gear", "A loadout, or more credits.", rules=("MS-R14", "MS-R16"))
 def pick_start(
-    ctx: Context, me: Crew, *, start: Annotated[str, Choice("Start with", STARTS)] = "loadout"
+    ctx: Context, me: Crew, *, start: Annotated[str, Choice("Start with", _starts)] = "loadout"
 ) -> None:
-    if start == "loadout" and me.calling in CLASSES:
-        ctx.declare("Gear", f"{listing(CLASSES[me.calling].loadout)}.")
+    if start == "loadout" and (calling := CLASS_TABLE.of(ctx).get(me.calling)):
+        ctx.declare("Gear", f"{listing(calling.loadout)}.")
     ctx.set(me, picks=me.picks.having(start=start))
 
 
@@ -175,13 +235,14 @@ def start_problem(_: Reader, me: Crew) -> str | None:
 
 @step
 def _has_a_pamphlet(ctx: Context) -> bool:
-    return ctx.roll(D100)[0] < 17
+    return ctx.roll(D100)[0] < ctx.rulings(MommyshipRulings).pamphlets
 
 
 @action("", by="rules")
 def draw_patch(ctx: Context, me: Crew) -> None:
     """It may ask, so it runs on its own: a draft left half finished could be finished again."""
-    helps, bonus = PATCHES[ctx.roll(D100)[0]]
+    patch = PATCH_TABLE.of(ctx).at(ctx.roll(D100)[0])
+    helps, bonus = patch.helps, patch.bonus
     ctx.tell(f"A Patch: +{bonus} to {helps or 'any one Skill'}.", rule="MS-R14")
     helps = helps or one_skill(ctx, me, "Which Skill is your Patch for?", tuple(SKILLS))
     give_item(ctx, me, "gear", Gear(name=f"{helps} Patch +{bonus}", helps=helps, bonus=bonus))
@@ -194,11 +255,11 @@ def complete(ctx: Context, me: Crew) -> None:
         ctx.tell(f"A Human has {health} more Health.", rule="MS-R15")
         ctx.change(me, lambda now: now.plus(maximum_health=health).plus(health=health))
 
-    loadout = me.picks.start != "credits" and me.calling in CLASSES
-    purse = roll_dice(ctx, "2d10") * (10 if loadout else 100)
+    calling = CLASS_TABLE.of(ctx).get(me.calling) if me.picks.start != "credits" else None
+    purse = roll_dice(ctx, STARTING_TABLE.of(ctx).row("Credits").dice) * (10 if calling else 100)
     ctx.tell(f"{me.name} has {credits(purse)}.", rule="MS-R14")
     ctx.add(me, credits=purse)
-    for name in CLASSES[me.calling].loadout if loadout else ():
+    for name in calling.loadout if calling else ():
         equip(ctx, me, name)
 
     trinket = PAMPHLET if _has_a_pamphlet(ctx) else "Trinket"

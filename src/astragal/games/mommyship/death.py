@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from astragal.games.mommyship.items import check_dice
 from astragal.games.mommyship.ranges import check_reach, step_up_to
 from astragal.games.mommyship.rolling import TABLE_D10, roll_dice
 from astragal.games.mommyship.sheet import Crew, Fighter, MommyshipRulings
@@ -21,16 +22,43 @@ from astragal.rules import (
     Condition,
     Context,
     Effect,
+    Field,
     Offer,
     Reader,
-    RollTable,
+    Refusal,
+    Row,
+    RuleTable,
     Target,
     action,
     only,
 )
 
-DEATH_TABLE = RollTable(
-    TABLE_D10, {"0": "Unconscious", "1-2": "Dying", "3-4": "Comatose", "5-9": "Dead"}
+_FATES = {fate: fate.title() for fate in ("unconscious", "dying", "comatose", "dead")}
+
+
+class Fate(Row, frozen=True, kw_only=True):
+    result: Annotated[str, Field("They are", choices=_FATES)] = "dead"
+    lasts: Annotated[str, Field("Minutes unconscious, or rounds dying", dice=True)] = ""
+    health_lost: Annotated[str, Field("Maximum Health lost", dice=True)] = ""
+
+    def check(self) -> None:
+        super().check()
+        check_dice(self.lasts, self.health_lost)
+        if self.result in ("unconscious", "dying") and not self.lasts:
+            raise Refusal(f"Being {self.result} needs a time; give a number, or dice such as 1d5.")
+
+
+DEATH_TABLE = RuleTable(
+    "death",
+    "Death Save",
+    (
+        Fate(faces="0", name="Unconscious", result="unconscious", lasts="2d10", health_lost="1d5"),
+        Fate(faces="1-2", name="Dying", result="dying", lasts="1d5"),
+        Fate(faces="3-4", name="Comatose", result="comatose"),
+        Fate(faces="5-9", name="Dead"),
+    ),
+    rule="MS-36",
+    die=TABLE_D10,
 )
 SEEN = "seen"
 LETHAL = Condition(
@@ -59,7 +87,11 @@ def death_save(ctx: Context, who: Fighter) -> None:
     )
     if isinstance(who, Crew) and seen:
         (face,) = ctx.roll(TABLE_D10, audience=only(who.id))
-        ctx.tell(f"Under the cup: {DEATH_TABLE[face]}.", rule="MS-R1", audience=only(who.id))
+        ctx.tell(
+            f"Under the cup: {DEATH_TABLE.of(ctx).at(face).name}.",
+            rule="MS-R1",
+            audience=only(who.id),
+        )
         worst = max(face, ctx.now(who).death_die) if _seen(ctx.now(who)) else face
         ctx.set(who, death_die=worst)
     UNDER_THE_CUP.give(ctx, who, on=SEEN if seen else "")
@@ -80,10 +112,10 @@ def slips_away(ctx: Context, who: Fighter, _: Effect) -> None:
     die(ctx, who, "No help came.")
 
 
-def knock_out(ctx: Context, who: Fighter, why: str, rule: str) -> None:
+def knock_out(ctx: Context, who: Fighter, why: str, rule: str, dice: str = "2d10") -> None:
     if has_fallen(ctx, who):
         return
-    minutes = roll_dice(ctx, "2d10")
+    minutes = roll_dice(ctx, dice)
     ctx.tell(f"{why} {who.name} will wake in {minutes} minutes.", rule=rule)
     UNCONSCIOUS.give(ctx, who, seconds=minutes * MINUTE)
 
@@ -95,28 +127,34 @@ def lift_the_cup(ctx: Context, who: Fighter) -> None:
         faces = list(ctx.roll(TABLE_D10, len(cups) - _seen(who)))
         known = [who.death_die] if isinstance(who, Crew) and _seen(who) else []
         face = max(faces + known)
-        result = DEATH_TABLE[face]
+        row = DEATH_TABLE.of(ctx).at(face)
         text = f"The Death die shows {face}."
         if face in faces:
             faces.remove(face)
-        ctx.tell(text, headline=result * (face < 5), dropped=faces, tone="bad", rule="MS-36")
+        ctx.tell(
+            text,
+            headline=row.name * (row.result != "dead"),
+            dropped=faces,
+            tone="bad",
+            rule="MS-36",
+        )
         UNDER_THE_CUP.end(ctx, who)
         if isinstance(who, Crew):
             ctx.set(who, death_die=0)
-        if result == "Unconscious":
-            knock_out(ctx, who, "There is a pulse.", "MS-36")
-            if isinstance(who, Crew):
-                loss = roll_dice(ctx, "1d5")
-                ctx.tell("It leaves a mark.", rule="MS-36")
-                ctx.change(who, lambda now: now.plus(maximum_health=-loss).plus(health=0))
-        elif result == "Dying":
-            rounds = roll_dice(ctx, "1d5")
+        if row.result == "unconscious":
+            knock_out(ctx, who, "There is a pulse.", "MS-36", row.lasts)
+        elif row.result == "dying":
+            rounds = roll_dice(ctx, row.lasts)
             ctx.tell(f"Rounds left without aid: {rounds}.", rule="MS-36")
             for_rounds(ctx, DYING, who, rounds)
-        elif result == "Comatose":
+        elif row.result == "comatose":
             COMA.give(ctx, who)
         else:
             die(ctx, who)
+        if row.health_lost and row.result != "dead" and isinstance(who, Crew):
+            loss = roll_dice(ctx, row.health_lost)
+            ctx.tell("It leaves a mark.", rule="MS-36")
+            ctx.change(who, lambda now: now.plus(maximum_health=-loss).plus(health=0))
 
 
 def _is_down(who: Fighter, _: Any = None) -> bool:

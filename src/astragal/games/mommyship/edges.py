@@ -40,6 +40,8 @@ TAGS = {
     "heal": "Saves to heal",
 }
 
+ROLL_TAGS = {"": "Nothing"} | {tag: name[0].upper() + name[1:] for tag, name in TAGS.items()}
+
 
 class Source(NamedTuple):
     name: str

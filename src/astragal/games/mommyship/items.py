@@ -19,6 +19,8 @@ SPECIALS = {
     "throw": "Can be thrown",
     "tranq": "Tranquilizes",
 }
+DEAREST = 10_000_000
+Price = Annotated[int, Field("Price", 0, DEAREST)]
 _DICE = re.compile(r"(\d{0,2})d(5|10|20|100)([-+]\d{1,3})?|\+?(\d{1,3})", re.ASCII)
 
 
@@ -34,6 +36,18 @@ def read_dice(text: str) -> tuple[int, int, int]:
     return count, int(found[2] or 0), int(found[3] or found[4] or 0)
 
 
+def most_of(dice: str) -> int:
+    """A d100 reads 0 to 99."""
+    count, sides, plus = read_dice(dice)
+    return plus + count * (sides - (sides == 100))
+
+
+def check_dice(*texts: str) -> None:
+    """A blank stands for no roll."""
+    for text in filter(None, texts):
+        read_dice(text)
+
+
 def credits(amount: int) -> str:
     return f"{amount:,}cr"
 
@@ -43,12 +57,12 @@ class Weapon(Item, frozen=True, kw_only=True):
 
     trait: Annotated[str, Field("Trait", choices={t: t.title() for t in TRAITS})] = "heavy"
     reach: Annotated[str, Field("Range", choices=BANDS)] = "adjacent"
-    damage: Annotated[str, Field("Damage")] = "1d10"
+    damage: Annotated[str, Field("Damage", dice=True)] = "1d10"
     plus_tenth_of: Annotated[
         str,
         Field("Plus a tenth of", choices={"": "Nothing", "strength": "Strength", "speed": "Speed"}),
     ] = ""
-    far_damage: Annotated[str, Field("Damage one band farther")] = ""
+    far_damage: Annotated[str, Field("Damage one band farther", dice=True)] = ""
     shots: Annotated[int, Field("Shots", 0, 999, full="magazine")] = 0
     magazine: Annotated[int, Field("Magazine", 0, 999)] = 0
     reloads: Annotated[int, Field("Reloads", 0, 99)] = 0
@@ -59,13 +73,13 @@ class Weapon(Item, frozen=True, kw_only=True):
     pierces: Annotated[int, Field("AP ignored", 0, 30)] = 0
     special: Annotated[str, Field("Special", choices=SPECIALS)] = ""
     note: Annotated[str, Field("Note")] = ""
-    price: int = 0
-    reload_price: int = 0
+    price: Price = 0
+    reload_price: Annotated[int, Field("Price of a reload", 0, DEAREST)] = 0
 
     def check(self) -> None:
         super().check()
         read_dice(self.damage)
-        read_dice(self.far_damage or "0")
+        check_dice(self.far_damage)
 
     @property
     def summary(self) -> str:
@@ -94,7 +108,7 @@ class Armor(Item, frozen=True, kw_only=True):
     ] = ""
     slow: Annotated[bool, Field("Speed [−]")] = False
     strong: Annotated[bool, Field("Strength [+]")] = False
-    price: int = 0
+    price: Price = 0
 
     @property
     def holds_air(self) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from astragal.games.mommyship.catalog import WEAPONS
+from astragal.games.mommyship.catalog import WEAPON_TABLE, loaded
 from astragal.games.mommyship.checks import Roll, passes
 from astragal.games.mommyship.conditions import introduce
 from astragal.games.mommyship.edges import Source
@@ -62,7 +62,7 @@ def hire(
     instinct: Annotated[int, Number("Instinct", 1, 5)] = 3,
     wounds: Annotated[int, Number("Wounds", 1, 5)] = 1,
     ap: Ap = 0,
-    weapon: Annotated[str, Choice("Weapon", {name: name for name in WEAPONS})] = "Crowbar",
+    weapon: Annotated[str, WEAPON_TABLE.choice("Weapon")] = "Crowbar",
     skills: Annotated[tuple[str, ...], Choices("Skills", {name: name for name in SKILLS})] = (),
 ) -> None:
     hired = Contractor(
@@ -72,10 +72,10 @@ def hire(
         loyalty=roll_dice(ctx, "1d5+2"),
         maximum_wounds=wounds,
         ap=ap,
-        weapons=(WEAPONS[weapon],),
+        weapons=(loaded(WEAPON_TABLE.of(ctx).row(weapon)),),
         skills=skills,
     )
-    text = f"{name} signs on for {credits(hired.pay)} a month, with Loyalty {hired.loyalty}."
+    text = f"{name} signs on for {credits(hired.pay(ctx))} a month, with Loyalty {hired.loyalty}."
     ctx.tell(text, rule="MS-R21")
     ctx.create(hired)
     introduce(ctx, ctx.present(Crew), "crewmate")
@@ -86,7 +86,7 @@ def hire(
     "Full pay for a job raises Loyalty. Short pay tests it at [−].",
     rules=("MS-R21",),
     offers=lambda world, _: [
-        Offer(f"Pay {who.name}", {"who": who.id}, note=f"{credits(who.pay)} a month")
+        Offer(f"Pay {who.name}", {"who": who.id}, note=f"{credits(who.pay(world))} a month")
         for who in world.present(Contractor)
     ],
     icon="mark",
@@ -102,7 +102,7 @@ def pay_contractor(
     share: Annotated[int, Number("Percent paid", 0, 100)] = 100,
 ) -> None:
     months += roll_dice(ctx, "1d5") if danger else 0
-    owed = who.pay * months
+    owed = who.pay(ctx) * months
     paid = min(me.credits, owed * share // 100)
     text = f"{who.name} is owed {credits(owed)} for {counted(months, 'month')}"
     ctx.tell(f"{text}, and gets {'it all' if paid == owed else credits(paid)}.", rule="MS-R21")

@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
-
 from astragal.games.mommyship.death import death_save
-from astragal.games.mommyship.edges import Edges, edges_of, give_edge, situation
+from astragal.games.mommyship.edges import ROLL_TAGS, Edges, edges_of, give_edge, situation
+from astragal.games.mommyship.items import check_dice
 from astragal.games.mommyship.ranges import close_crew
 from astragal.games.mommyship.rolling import MARKS, roll_dice
 from astragal.games.mommyship.sheet import Crew
@@ -17,12 +16,16 @@ from astragal.rules import (
     Die,
     Edge,
     EdgeInput,
+    Field,
     Modifier,
     Moment,
     OneOf,
     Option,
     Outcome,
-    RollTable,
+    Refusal,
+    Row,
+    Rows,
+    RuleTable,
     Targets,
     action,
     load,
@@ -37,29 +40,57 @@ PANICS = Outcome("panic", "Panic", 0, "bad")
 HOLDS = Outcome("holds", "Holds it together", 1, "good")
 PANIC_BONUSES = Moment[tuple[Modifier, ...]]("the Panic Die is about to be rolled")
 PANICKED = Moment[None]("someone has panicked")
+CONDITIONS = {"": "None"} | {
+    name.lower().replace(" ", "_"): name
+    for name in (
+        *("Coward", "Frightened", "Nightmares", "Loss of Confidence", "Deflated", "Doomed"),
+        *("Suspicious", "Haunted", "Death Wish", "Spiraling", "Inert"),
+    )
+}
+_UNITS = {unit: unit.title() for unit in ("rounds", "minutes", "hours", "days", "weeks")}
 
 
-class Row(msgspec.Struct, forbid_unknown_fields=True):
-    name: str
-    text: str
-    stress: int = 0
-    relief: str = "0"
-    minimum_stress: int = 0
-    close_crew_stress: int = 0
-    all_crew_stress: int = 0
-    edge: tuple[Edge, str] | None = None
-    condition: str = ""
-    lasts: tuple[str, str] | None = None
-    weakens: bool = False
-    retires: bool = False
-    again: bool = False
+class Panic(Row, frozen=True, kw_only=True):
+    text: Annotated[str, Field("What happens", long=True)] = ""
+    stress: Annotated[int, Field("Stress gained", 0, 20)] = 0
+    relief: Annotated[str, Field("Stress lifted", dice=True)] = ""
+    minimum_stress: Annotated[int, Field("Minimum Stress rises by", 0, 18)] = 0
+    close_crew_stress: Annotated[int, Field("Stress to Close crew", 0, 20)] = 0
+    all_crew_stress: Annotated[int, Field("Stress to the whole crew", 0, 20)] = 0
+    helps: Annotated[str, Field("[+] on", choices=ROLL_TAGS)] = ""
+    hinders: Annotated[str, Field("[−] on", choices=ROLL_TAGS)] = ""
+    condition: Annotated[str, Field("Condition", choices=CONDITIONS)] = ""
+    lasts: Annotated[str, Field("Those last, if not for good", dice=True)] = ""
+    unit: Annotated[str, Field("Counted in", choices=_UNITS)] = "minutes"
+    weakens: Annotated[bool, Field("One Wound fewer to spare")] = False
+    retires: Annotated[bool, Field("The character retires")] = False
+    again: Annotated[bool, Field("The Panic Die rolls again")] = False
+
+    def check(self) -> None:
+        super().check()
+        check_dice(self.relief, self.lasts)
 
 
-PANIC_TABLE = RollTable(PANIC_DIE, load(Path(__file__).with_name("panic.toml"), dict[str, Row]))
+def _comes_to_an_end(table: Rows[Panic]) -> None:
+    if all(row.again for row in table.rows if row.faces):
+        raise Refusal("Every row would roll the Panic Die again, for ever; let one end it.")
+
+
+_ROWS = load(Path(__file__).with_name("panic.toml"), dict[str, Panic])
+PANIC_TABLE = RuleTable(
+    "panic",
+    "Panic",
+    (row.having(faces=faces) for faces, row in _ROWS.items()),
+    rule="MS-R5",
+    die=PANIC_DIE,
+    check=_comes_to_an_end,
+)
 
 
 @step
-def panic_die(ctx: Context, name: str, stress: int, bonus: int, edge: Edge) -> int:
+def panic_die(
+    ctx: Context, table: Rows[Panic], name: str, stress: int, bonus: int, edge: Edge
+) -> int:
     """MS-13. Gives the row, or 0 for a pass. A pass is best, then the lower row (MS-R2)."""
     faces = ctx.roll(PANIC_DIE, 1 if edge == "none" else 2)
     best_first = sorted(faces, key=lambda face: face if face + bonus <= stress else 0)
@@ -69,7 +100,7 @@ def panic_die(ctx: Context, name: str, stress: int, bonus: int, edge: Edge) -> i
     ctx.tell(
         f"{name}’s Panic Check{MARKS[edge]}: {rolled} is {'not ' if row else ''}over "
         f"Stress {stress}.",
-        headline=f"Panic: {PANIC_TABLE[row].name}" if row else HOLDS.label,
+        headline=f"Panic: {table.at(row).name}" if row else HOLDS.label,
         dropped=best_first,
         tone="bad" if row else "good",
         rule="MS-13",
@@ -85,7 +116,14 @@ def _edges(ctx: Context, me: Crew, edge: Edge) -> Edges:
 def _test_nerve(ctx: Context, me: Crew, edge: Edge) -> int:
     edges = _edges(ctx, me, edge)
     edges.spend(ctx, me)
-    return panic_die(ctx, me.name, me.stress, total_of(PANIC_BONUSES(ctx, me, ())), edges.edge)
+    return panic_die(
+        ctx,
+        PANIC_TABLE.of(ctx),
+        me.name,
+        me.stress,
+        total_of(PANIC_BONUSES(ctx, me, ())),
+        edges.edge,
+    )
 
 
 def roll_panic(ctx: Context, me: Crew, edge: Edge = "none") -> None:
@@ -97,12 +135,13 @@ def roll_panic(ctx: Context, me: Crew, edge: Edge = "none") -> None:
 def panic(ctx: Context, me: Crew, row: int) -> None:
     """MS-R5."""
     ctx.flag("Panic")
+    table = PANIC_TABLE.of(ctx)
     for _ in ctx.again(cut_off=3):
-        suffer(ctx, me, row)
-        if not PANIC_TABLE[row].again:
+        suffer(ctx, me, table.at(row))
+        if not table.at(row).again:
             break
         (row,) = ctx.roll(PANIC_DIE)
-        ctx.tell(headline=f"Panic: {PANIC_TABLE[row].name}", tone="bad", rule="MS-R5")
+        ctx.tell(headline=f"Panic: {table.at(row).name}", tone="bad", rule="MS-R5")
     PANICKED(ctx, ctx.now(me), None)
 
 
@@ -112,7 +151,7 @@ def doubted_skill(ctx: Context, me: Crew) -> OneOf[str]:
     return OneOf(me, "Which Skill do you stop trusting?", options, rule="MS-R5", wants="either")
 
 
-def afflict(ctx: Context, me: Crew, row: Row, seconds: int | None = None) -> None:
+def afflict(ctx: Context, me: Crew, row: Panic, seconds: int | None = None) -> None:
     """Give a row's Condition. A repeated one does not stack."""
     condition = ctx.game.conditions[row.condition]
     if row.condition != "loss_of_confidence":
@@ -123,17 +162,18 @@ def afflict(ctx: Context, me: Crew, row: Row, seconds: int | None = None) -> Non
 
 
 @step
-def suffer(ctx: Context, me: Crew, number: int) -> None:
-    row = PANIC_TABLE[number]
-    seconds = seconds_in(ctx, roll_dice(ctx, row.lasts[0]), row.lasts[1]) if row.lasts else None
+def suffer(ctx: Context, me: Crew, row: Panic) -> None:
+    seconds = seconds_in(ctx, roll_dice(ctx, row.lasts), row.unit) if row.lasts else None
     relief = roll_dice(ctx, row.relief)
     ctx.tell(row.text, rule="MS-R5")
     if relief:
         ctx.add(me, stress=-relief)
     if row.minimum_stress:
         shift_minimum(ctx, me, row.minimum_stress)
-    if row.edge:
-        give_edge(ctx, me, row.edge[0], row.name, row.edge[1], seconds=seconds)
+    if row.helps:
+        give_edge(ctx, me, "advantage", row.name, row.helps, seconds=seconds)
+    if row.hinders:
+        give_edge(ctx, me, "disadvantage", row.name, row.hinders, seconds=seconds)
     if row.condition:
         afflict(ctx, me, row, seconds)
     if row.stress:
@@ -164,7 +204,7 @@ def panic_check(ctx: Context, me: Crew, *, edge: EdgeInput = "none") -> None:
     modifiers = (*bonuses, *edges.modifiers)
     ctx.declare("Panic Check", f"Over Stress {over}", dice=f"over {over}", modifiers=modifiers)
     edges.spend(ctx, me)
-    row = panic_die(ctx, me.name, me.stress, total_of(bonuses), edges.edge)
+    row = panic_die(ctx, PANIC_TABLE.of(ctx), me.name, me.stress, total_of(bonuses), edges.edge)
     ctx.settle((PANICS if row else HOLDS).key)
     if row:
         panic(ctx, me, row)

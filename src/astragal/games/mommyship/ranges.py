@@ -10,10 +10,12 @@ from astragal.rules import (
     Condition,
     Context,
     Field,
+    Item,
     Offer,
     Reader,
     Record,
     Refusal,
+    RuleTable,
     Target,
     Targets,
     action,
@@ -23,7 +25,24 @@ from astragal.rules import (
 
 PARALYZED = Condition("paralyzed", "Legs paralyzed", "Cannot move unaided.", rule="MS-R9")
 MOVED = Condition("moved", "Moved", "Moving again takes the action.", rule="MS-23", quiet=True)
-COVERS = {"0": "None", "5": "Insignificant (AP 5)", "10": "Light (AP 10)", "20": "Heavy (AP 20)"}
+
+
+class Cover(Item, frozen=True, kw_only=True):
+    ap: Annotated[int, Field("AP", 0, 30)] = 0
+
+    def __str__(self) -> str:
+        return f"{self.name} (AP {self.ap})" if self.ap else self.name
+
+
+COVER_TABLE = RuleTable(
+    "cover",
+    "Cover",
+    (
+        Cover(id=str(ap), name=name, ap=ap)
+        for name, ap in (("None", 0), ("Insignificant", 5), ("Light", 10), ("Heavy", 20))
+    ),
+    rule="MS-30",
+)
 
 
 class Distance(Record, tag="distance/1", frozen=True, kw_only=True):
@@ -148,9 +167,9 @@ def move(
     group="In a fight",
 )
 def take_cover(
-    ctx: Context, me: Fighter, *, cover: Annotated[str, Choice("Cover", COVERS)] = "10"
+    ctx: Context, me: Fighter, *, cover: Annotated[str, COVER_TABLE.choice("Cover", str)] = "10"
 ) -> None:
-    ctx.set(me, cover=int(cover))
+    ctx.set(me, cover=COVER_TABLE.of(ctx).row(cover).ap)
     _spend_move(ctx, me, "Takes Cover")
 
 

@@ -83,8 +83,8 @@ def roll_under(ctx: Context, who: Character, target: int, edge: Edge, resting: b
 
 @step
 def roll_dice(ctx: Context, dice: str) -> int:
-    """MS-02, for "3", "1d5" or "2d10+3"."""
-    count, sides, plus = read_dice(dice)
+    """MS-02, for "3", "1d5", "2d10+3" or a blank."""
+    count, sides, plus = read_dice(dice or "0")
     if sides == 5 and ctx.rulings(MommyshipRulings).d5_rounds_up:
         total = sum((face + 1) // 2 for face in ctx.roll(D10, count))
     elif sides == 5:

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from astragal.games.mommyship.items import Armor, Gear, Injury, Weapon, credits
 from astragal.games.mommyship.skills import SKILLS as SKILLS
-from astragal.rules import Affected, Character, Field, Part, Rulings, Stock
+from astragal.games.mommyship.skills import tier_of
+from astragal.rules import Affected, Character, Field, Part, Reader, Rulings, Stock
 
 STATS = {stat: stat.title() for stat in ("strength", "speed", "smarts", "savvy")}
 SAVES = {save: save.title() for save in ("sanity", "fear", "body")}
@@ -109,12 +110,12 @@ class Contractor(Npc, tag="contractor/1", frozen=True, kw_only=True):
     loyalty: Annotated[int, Field("Loyalty", 1, 10, worse="down")] = 5
     skills: Skills = ()
 
-    @property
-    def pay(self) -> int:
+    def pay(self, world: Reader) -> int:
         """For a month."""
-        skills = sum(SKILLS[name].tier.contractor_pay for name in self.skills)
-        points = 200 * (self.combat - 1) + 300 * (self.instinct - 1)
-        return points + 750 * (self.maximum_wounds - 1) + skills
+        rates = world.rulings(MommyshipRulings)
+        skills = sum(tier_of(world, name).contractor_pay for name in self.skills)
+        points = rates.combat_pay * (self.combat - 1) + rates.instinct_pay * (self.instinct - 1)
+        return points + rates.wound_pay * (self.maximum_wounds - 1) + skills
 
 
 class MommyshipRulings(Rulings, tag="rulings/1", frozen=True, kw_only=True):
@@ -136,3 +137,13 @@ class MommyshipRulings(Rulings, tag="rulings/1", frozen=True, kw_only=True):
     leave_raises_stats: Annotated[bool, Field("Shore Leave can raise Stats too", rule="MS-R20")] = (
         False
     )
+    pamphlets: Annotated[
+        int, Field("Percent of trinkets that are pamphlets", 0, 100, rule="MS-R14")
+    ] = 17
+    combat_pay: Annotated[
+        int, Field("A month’s pay for a point of Combat", 0, 99_999, rule="MS-R21")
+    ] = 200
+    instinct_pay: Annotated[
+        int, Field("A month’s pay for a point of Instinct", 0, 99_999, rule="MS-R21")
+    ] = 300
+    wound_pay: Annotated[int, Field("A month’s pay for a Wound", 0, 99_999, rule="MS-R21")] = 750

@@ -4,10 +4,18 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from astragal.games.mommyship.armor import SUIT_CHANGED
-from astragal.games.mommyship.catalog import ARMOR, CHEMS, TOOLS, WEAPONS
+from astragal.games.mommyship.catalog import (
+    ARMOR_TABLE,
+    CHEM_TABLE,
+    TOOL_TABLE,
+    WEAPON_TABLE,
+    Tool,
+    loaded,
+    whole,
+)
 from astragal.games.mommyship.checks import Roll, SkillInput, announce, face_the_cost, throw
 from astragal.games.mommyship.edges import give_edge, situation
-from astragal.games.mommyship.items import Armor, Gear, credits
+from astragal.games.mommyship.items import Armor, Gear, Weapon, credits
 from astragal.games.mommyship.rolling import FAILURE, RESULTS, SUCCESS
 from astragal.games.mommyship.sheet import MOST_CREDITS, Crew
 from astragal.games.mommyship.turns import (
@@ -56,27 +64,29 @@ def spend(ctx: Context, me: Crew, price: int, what: str) -> None:
     ctx.add(me, credits=-price)
 
 
-def _wares(me: Crew) -> dict[str, tuple[str, int]]:
+def _wares(world: Reader, me: Crew) -> dict[str, tuple[str, int]]:
     """Each with its name and price."""
     reloads = {
         RELOAD + weapon.key: (f"{weapon.name} reload", weapon.reload_price)
         for weapon in me.weapons
         if weapon.reload_price
     }
-    prices = TOOLS | {name: chem.price for name, chem in CHEMS.items()}
-    prices |= {name: weapon.price for name, weapon in WEAPONS.items()}
-    prices |= {name: armor.price for name, armor in ARMOR.items()}
-    return reloads | {name: (name, price) for name, price in prices.items()}
+    tools, chems = TOOL_TABLE.of(world).rows, CHEM_TABLE.of(world).rows
+    weapons, armor = WEAPON_TABLE.of(world).rows, ARMOR_TABLE.of(world).rows
+    wares: tuple[Tool | Weapon | Armor, ...] = (*tools, *chems, *weapons, *armor)
+    return reloads | {each.key: (each.name, each.price) for each in wares}
 
 
 def equip(ctx: Context, me: Crew, name: str, count: int = 1) -> None:
     """Someone with no armor on puts it on."""
-    if name not in WEAPONS and name not in ARMOR:
+    weapon, armor = WEAPON_TABLE.of(ctx).get(name), ARMOR_TABLE.of(ctx).get(name)
+    if not (weapon or armor):
         give_item(ctx, me, "gear", Gear(name=name, count=count))
-    for _ in range(count if name in WEAPONS else 0):
-        give_item(ctx, me, "weapons", WEAPONS[name])
-    for _ in range(count if name in ARMOR else 0):
-        give_item(ctx, me, "armor", ARMOR[name].having(worn=not ctx.now(me).suit))
+    for _ in range(count):
+        if weapon:
+            give_item(ctx, me, "weapons", loaded(weapon))
+        elif armor:
+            give_item(ctx, me, "armor", whole(armor).having(worn=not ctx.now(me).suit))
     SUIT_CHANGED(ctx, ctx.now(me), None)
 
 
@@ -88,13 +98,14 @@ def buy(
     item: Annotated[
         str,
         Choice(
-            "What", lambda _, me: {k: f"{n} · {credits(p)}" for k, (n, p) in _wares(me).items()}
+            "What",
+            lambda world, me: {k: f"{n} · {credits(p)}" for k, (n, p) in _wares(world, me).items()},
         ),
     ],
     count: Annotated[int, Number("How many", 1, 20)] = 1,
     found: Annotated[bool, Toggle("Found, not bought")] = False,
 ) -> None:
-    name, price = _wares(me)[item]
+    name, price = _wares(ctx, me)[item]
     ctx.tell(f"{me.name} {'finds' if found else 'buys'}: {Gear(name=name, count=count)}.")
     spend(ctx, me, 0 if found else price * count, "That")
     if weapon := item.startswith(RELOAD) and keyed(me.weapons, item.removeprefix(RELOAD)):

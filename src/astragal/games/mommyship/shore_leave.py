@@ -1,9 +1,9 @@
 """MS-R20: Shore Leave turns Stress into better Saves."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from astragal.games.mommyship.checks import Roll, face_the_cost, roll_in_passing
-from astragal.games.mommyship.items import credits
+from astragal.games.mommyship.items import DEAREST, check_dice, credits
 from astragal.games.mommyship.rolling import (
     CRITICAL_SUCCESS,
     FAILURE,
@@ -15,13 +15,16 @@ from astragal.games.mommyship.training import IMPLANT, fit_implants
 from astragal.games.mommyship.turns import is_aware
 from astragal.rules import (
     DAY,
-    Choice,
+    EDGES,
     Context,
     Edge,
+    Field,
     HowMany,
+    Item,
     Number,
     OneOf,
     Option,
+    RuleTable,
     Targets,
     action,
     counted,
@@ -33,24 +36,31 @@ from astragal.rules import (
 IMPLANT_DAYS = 14
 
 
-class Port(NamedTuple):
-    """Its price is `dice` times `unit`. It `converts` so much Stress, and at best its `most`."""
+class Port(Item, frozen=True, kw_only=True):
+    dice: Annotated[str, Field("Dice for its price", dice=True)] = "2d10"
+    unit: Annotated[int, Field("Credits for each point rolled", 0, DEAREST)] = 100
+    converts: Annotated[str, Field("Stress converted", dice=True)] = "1d5"
+    most: Annotated[int, Field("Converted on a Critical Success", 0, MAXIMUM_STRESS)] = 5
+    edge: Annotated[Edge, Field("Its roll to convert", choices=EDGES)] = "none"
 
-    dice: str
-    unit: int
-    converts: str
-    most: int
-    edge: Edge = "none"
+    def check(self) -> None:
+        super().check()
+        check_dice(self.dice, self.converts)
 
 
-PORTS = {
-    "C": Port("2d10", 100, "1d5", 5),
-    "B": Port("2d10", 1000, "1d10", 10),
-    "A": Port("2d10", 10_000, "2d10", 20),
-    "S": Port("2d10", 100_000, str(MAXIMUM_STRESS), MAXIMUM_STRESS),
-    "X": Port("1d100", 10_000, "2d10", 20, "advantage"),
-}
-PortInput = Annotated[str, Choice("Class of port", {key: key for key in PORTS})]
+PORT_TABLE = RuleTable(
+    "ports",
+    "Ports",
+    (
+        Port(name="C"),
+        Port(name="B", unit=1000, converts="1d10", most=10),
+        Port(name="A", unit=10_000, converts="2d10", most=20),
+        Port(name="S", unit=100_000, converts=str(MAXIMUM_STRESS), most=MAXIMUM_STRESS),
+        Port(name="X", dice="1d100", unit=10_000, converts="2d10", most=20, edge="advantage"),
+    ),
+    rule="MS-R20",
+)
+PortInput = Annotated[str, PORT_TABLE.choice("Class of port")]
 
 
 @question
@@ -80,14 +90,15 @@ def points_to(ctx: Context, me: Crew, stat: str, left: int) -> HowMany:
 def go_ashore(
     ctx: Context, me: Crew, *, port: PortInput, days: Annotated[int, Number("Days", 1, 365)]
 ) -> None:
-    price = roll_dice(ctx, PORTS[port].dice) * PORTS[port].unit
+    place = PORT_TABLE.of(ctx).row(port)
+    price = roll_dice(ctx, place.dice) * place.unit
     ctx.tell(f"It would cost {me.name} {credits(price)}.", rule="MS-R20")
     if not pay_for_leave(ctx, me, price):
         why = "cannot afford it, and " if ctx.now(me).credits < price else ""
         ctx.tell(f"{me.name} {why}stays aboard.")
         return
     ctx.add(me, credits=-price)
-    _unwind(ctx, me, PORTS[port])
+    _unwind(ctx, me, place)
     me = ctx.now(me)
     if me.present and IMPLANT.cases(me):
         if days >= IMPLANT_DAYS:
@@ -134,7 +145,10 @@ def shore_leave(
     if days is None:
         fitting = any(IMPLANT.cases(me) for me in who)
         days = max(roll_dice(ctx, "2d10"), IMPLANT_DAYS if fitting else 0)
-    ctx.tell(f"{counted(days, 'day')} in a class {port} port.", rule="MS-R20")
+    ctx.tell(
+        f"{counted(days, 'day')} in a class {PORT_TABLE.of(ctx).row(port).name} port.",
+        rule="MS-R20",
+    )
     if not pass_time(ctx, days * DAY):
         return
     for each in who:

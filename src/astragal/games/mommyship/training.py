@@ -8,7 +8,15 @@ from astragal.games.mommyship.items import credits
 from astragal.games.mommyship.rolling import CRITICAL_FAILURE, CRITICAL_SUCCESS, roll_dice
 from astragal.games.mommyship.sheet import SAVES, Crew
 from astragal.games.mommyship.shopping import spend
-from astragal.games.mommyship.skills import EXPERT, MASTER, SKILLS, TRAINED, Tier, learnable
+from astragal.games.mommyship.skills import (
+    EXPERT,
+    MASTER,
+    SKILLS,
+    TRAINED,
+    Tier,
+    learnable,
+    tier_of,
+)
 from astragal.games.mommyship.turns import has_fallen, not_in_a_fight
 from astragal.games.mommyship.wounds import wound
 from astragal.rules import (
@@ -19,6 +27,7 @@ from astragal.rules import (
     Context,
     Edge,
     Effect,
+    Reader,
     Toggle,
     action,
     counted,
@@ -32,9 +41,11 @@ IMPLANT_EDGES: dict[Tier, Edge] = {TRAINED: "advantage", EXPERT: "none", MASTER:
 
 
 def _to_learn(times: int) -> Choice:
-    def options(_: object, me: Crew) -> dict[str, str]:
+    def options(world: Reader, me: Crew) -> dict[str, str]:
         begun = {effect.on for effect in (*STUDYING.cases(me), *IMPLANT.cases(me))}
-        tiers = {name: SKILLS[name].tier for name in learnable(me.skills) if name not in begun}
+        tiers = {
+            name: tier_of(world, name) for name in learnable(world, me.skills) if name not in begun
+        }
         return {n: f"{n}, {tier.name} · {credits(tier.price * times)}" for n, tier in tiers.items()}
 
     return Choice("Skill", options)
@@ -47,7 +58,7 @@ def _learn(ctx: Context, me: Crew, skill: str) -> None:
 
 @action(
     "Study a Skill",
-    "2, 4 or 6 years, by its tier.",
+    "It takes years, by its tier.",
     rules=("MS-16", "MS-17"),
     unavailable=not_in_a_fight,
     icon="story",
@@ -60,7 +71,7 @@ def study(
     skill: Annotated[str, _to_learn(1)],
     full_time: Annotated[bool, Toggle("Full time", note="Half as long")] = False,
 ) -> None:
-    tier = SKILLS[skill].tier
+    tier = tier_of(ctx, skill)
     spend(ctx, me, tier.price, f"Studying {skill}")
     seconds = tier.years * YEAR // (2 if full_time else 1)
     STUDYING.give(ctx, me, name=f"Studying {skill}", on=skill, seconds=seconds)
@@ -86,7 +97,7 @@ def buy_implant(
     skill: Annotated[str, _to_learn(IMPLANT_COST)],
     save: Annotated[str, Choice("The Save that fits it", SAVES)] = "body",
 ) -> None:
-    spend(ctx, me, SKILLS[skill].tier.price * IMPLANT_COST, f"An implant of {skill}")
+    spend(ctx, me, tier_of(ctx, skill).price * IMPLANT_COST, f"An implant of {skill}")
     IMPLANT.give(ctx, me, name=f"Implant of {skill}, not fitted", on=skill, source=save)
 
 

@@ -1,13 +1,14 @@
 """MS-R13. A treatment is paid for at once, and takes effect when its time has passed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, NamedTuple
 
-from astragal.games.mommyship.conditions import LASTING
+from astragal.games.mommyship.conditions import lasting
 from astragal.games.mommyship.death import LETHAL
 from astragal.games.mommyship.edges import give_edge
-from astragal.games.mommyship.items import Injury, credits
-from astragal.games.mommyship.panic import afflict
+from astragal.games.mommyship.items import Injury, Price, check_dice, credits
+from astragal.games.mommyship.panic import CONDITIONS, afflict
 from astragal.games.mommyship.rolling import D100, roll_dice
 from astragal.games.mommyship.sheet import Crew
 from astragal.games.mommyship.shopping import spend
@@ -23,11 +24,15 @@ from astragal.rules import (
     Context,
     Die,
     Effect,
+    Field,
+    Item,
     Reader,
+    RuleTable,
     action,
     change_item,
     end_effects,
     keyed,
+    load,
     span,
     step,
     take_item,
@@ -37,7 +42,6 @@ from astragal.rules import (
 IN_TREATMENT = Condition("in_treatment", "In treatment", "It works when time is up.", rule="MS-50")
 TOO_SOON = Condition("too_soon", "Treated this week", "Weekly.", rule="MS-R13", quiet=True)
 CONVALESCING = Condition("convalescing", "Convalescing", "Should not be at work.", rule="MS-R13")
-CONDITION_DIE = Die(len(LASTING))
 Aims = dict[str, str]
 URGENT = {
     UNDER_THE_CUP: "is down; check their vitals",
@@ -62,8 +66,8 @@ def _goes_wrong(ctx: Context) -> bool:
     return ctx.roll(D100) == (0,)
 
 
-def _restore(ctx: Context, me: Crew, stat: str, dice: str) -> None:
-    points = roll_dice(ctx, dice)
+def _restore(ctx: Context, me: Crew, stat: str, treatment: str) -> None:
+    points = roll_dice(ctx, TREATMENT_TABLE.of(ctx).row(treatment).restores)
     ctx.tell(f"It restores up to {points} {stat.title()}.", rule="MS-R13")
     lose(ctx, me, stat, -points)
 
@@ -77,9 +81,9 @@ def _mend(ctx: Context, me: Crew, injury: Injury) -> None:
 
 
 def counsel(ctx: Context, me: Crew, _: str) -> None:
-    _restore(ctx, me, "sanity", "1")
-    if _goes_wrong(ctx):
-        row = list(LASTING.values())[ctx.roll(CONDITION_DIE)[0] - 1]
+    _restore(ctx, me, "sanity", "Counselor")
+    if _goes_wrong(ctx) and (rows := list(lasting(ctx).values())):
+        row = rows[ctx.roll(Die(len(rows)))[0] - 1 if rows[1:] else 0]
         ctx.tell(f"The session goes badly. {row.text}", tone="bad", rule="MS-R13")
         afflict(ctx, me, row)
 
@@ -97,7 +101,7 @@ def massage(ctx: Context, me: Crew, _: str) -> None:
 
 
 def immerse(ctx: Context, me: Crew, save: str) -> None:
-    _restore(ctx, me, save, "1d10")
+    _restore(ctx, me, save, "Slicksim")
     if _goes_wrong(ctx):
         days, loss = roll_dice(ctx, "1d10"), roll_dice(ctx, "1d5")
         ctx.tell(f"{me.name} is stuck inside.", tone="bad", rule="MS-R13")
@@ -127,7 +131,7 @@ def inject(ctx: Context, me: Crew, aim: str) -> None:
         for injury in _untreated(ctx.set(me, wounds=0)):
             _mend(ctx, me, injury)
     else:
-        _restore(ctx, me, aim, "2d10")
+        _restore(ctx, me, aim, "Pseudoflesh")
     give_edge(ctx, me, "disadvantage", "Pseudoflesh", "all", seconds=2 * WEEK)
     CONVALESCING.give(ctx, me, seconds=6 * WEEK)
 
@@ -145,78 +149,63 @@ def operate(ctx: Context, me: Crew, aim: str) -> None:
     give_edge(ctx, me, "disadvantage", "Psychosurgery", "all", seconds=4 * WEEK)
 
 
-class Treatment(NamedTuple):
-    """`aims` are what it could do for someone, and `work` does one of them."""
+def _curable(me: Crew) -> Aims:
+    return {e.kind: e.name for e in me.effects if e.kind in CONDITIONS and e.until is None}
 
-    price: int
-    seconds: int
-    gives: str
-    catch: str
+
+class Treatment(Item, frozen=True, kw_only=True):
+    price: Price = 0
+    hours: Annotated[int, Field("Hours", 1, 9999)] = 1
+    weekly: Annotated[bool, Field("Once a week at most")] = False
+    restores: Annotated[str, Field("Points restored, where that is rolled", dice=True)] = ""
+    gives: Annotated[str, Field("What it gives, in words")] = ""
+    catch: Annotated[str, Field("Its catch, in words")] = ""
+
+    def check(self) -> None:
+        super().check()
+        check_dice(self.restores)
+
+    @property
+    def seconds(self) -> int:
+        return self.hours * HOUR
+
+
+class Method(NamedTuple):
+    """`aims` are what a treatment could do for someone, and `work` does one of them."""
+
     aims: Callable[[Crew], Aims]
     work: Callable[[Context, Crew, str], None]
-    weekly: bool = False
 
 
-TREATMENTS = {
-    "Counselor": Treatment(
-        150,
-        HOUR,
-        "Restores 1 Sanity",
-        "1%: a random Condition",
-        lambda me: _lost(me, "sanity"),
-        counsel,
-        weekly=True,
+METHODS = {
+    "Counselor": Method(lambda me: _lost(me, "sanity"), counsel),
+    "Defragmentation": Method(_curable, defragment),
+    "Nanogel": Method(
+        lambda me: {"minimum": "Minimum Stress"} if me.minimum_stress > 1 else {}, massage
     ),
-    "Defragmentation": Treatment(
-        100_000,
-        DAY,
-        "Ends 1 Condition",
-        "[−] on Smarts, Sanity and Fear for 4 weeks; 1%: amnesia",
-        lambda me: {effect.kind: effect.name for effect in me.effects if effect.kind in LASTING},
-        defragment,
-    ),
-    "Nanogel": Treatment(
-        24_000,
-        HOUR,
-        "Minimum Stress −1",
-        "[−] on actions for 24 hours",
-        lambda me: {"minimum": "Minimum Stress"} if me.minimum_stress > 1 else {},
-        massage,
-        weekly=True,
-    ),
-    "Slicksim": Treatment(
-        1000,
-        4 * HOUR,
-        "Restores 1d10 Sanity or Fear",
-        "1%: stuck for 1d10 days, and 1d5 Body lost",
-        lambda me: _lost(me, "sanity", "fear"),
-        immerse,
-    ),
-    "Medpod": Treatment(6000, WEEK, "Heals 1 Wound", "Nothing grows back", _medpod_aims, isolate),
-    "Pseudoflesh": Treatment(
-        18_000,
-        8 * HOUR,
-        "Restores 2d10 Speed, Strength or Body, or heals all Wounds",
-        "[−] on all for 2 weeks, then 4 more of convalescence",
-        _pseudoflesh_aims,
-        inject,
-    ),
-    "Psychosurgery": Treatment(
-        28_000,
-        8 * HOUR,
-        "Restores all Smarts, Sanity or Fear, or brings Minimum Stress to 2",
-        "[−] on all for 4 weeks",
-        _psychosurgery_aims,
-        operate,
-    ),
+    "Slicksim": Method(lambda me: _lost(me, "sanity", "fear"), immerse),
+    "Medpod": Method(_medpod_aims, isolate),
+    "Pseudoflesh": Method(_pseudoflesh_aims, inject),
+    "Psychosurgery": Method(_psychosurgery_aims, operate),
 }
+_ROWS = load(Path(__file__).with_name("treatments.toml"), dict[str, Treatment])
+TREATMENT_TABLE = RuleTable(
+    "treatments",
+    "Treatments",
+    (_ROWS[name].having(name=name) for name in METHODS),
+    rule="MS-R13",
+    closed=True,
+)
 
 
-def _courses(me: Crew) -> Iterator[tuple[str, str]]:
+def _courses(world: Reader, me: Crew) -> dict[str, str]:
     too_soon = {effect.on for effect in TOO_SOON.cases(me)}
-    for name, treatment in TREATMENTS.items():
-        for aim, label in treatment.aims(me).items() if name not in too_soon else ():
-            yield f"{name.lower()}:{aim}", f"{name}: {label} · {credits(treatment.price)}"
+    return {
+        f"{each.key.lower()}:{aim}": f"{each.name}: {label} · {credits(each.price)}"
+        for each in TREATMENT_TABLE.of(world).rows
+        if each.key not in too_soon
+        for aim, label in METHODS[each.key].aims(me).items()
+    }
 
 
 def _cannot_be_treated(world: Reader, me: Crew) -> str | None:
@@ -227,7 +216,7 @@ def _cannot_be_treated(world: Reader, me: Crew) -> str | None:
             return f"{me.name} {words} first."
     if IN_TREATMENT.cases(me):
         return f"{me.name} is in treatment already."
-    return None if any(_courses(me)) else "No treatment would help now."
+    return None if _courses(world, me) else "No treatment would help now."
 
 
 @action(
@@ -242,19 +231,20 @@ def get_treatment(
     ctx: Context,
     me: Crew,
     *,
-    course: Annotated[str, Choice("Treatment", lambda _, me: dict(_courses(me)))],
+    course: Annotated[str, Choice("Treatment", _courses)],
 ) -> None:
     key, _, aim = course.partition(":")
-    name, treatment = key.title(), TREATMENTS[key.title()]
+    treatment = TREATMENT_TABLE.of(ctx).row(key.title())
+    name = treatment.name
     ctx.declare(name, f"{treatment.gives}. Takes {span(treatment.seconds)}. {treatment.catch}.")
     spend(ctx, me, treatment.price, name)
-    IN_TREATMENT.give(ctx, me, name=name, on=f"{name}:{aim}", seconds=treatment.seconds)
+    IN_TREATMENT.give(ctx, me, name=name, on=f"{treatment.key}:{aim}", seconds=treatment.seconds)
     if treatment.weekly:
-        TOO_SOON.give(ctx, me, on=name, seconds=WEEK)
+        TOO_SOON.give(ctx, me, on=treatment.key, seconds=WEEK)
 
 
 @IN_TREATMENT.runs_out
 def discharge(ctx: Context, me: Crew, effect: Effect) -> None:
-    name, _, aim = effect.on.partition(":")
-    ctx.tell(f"{me.name}’s {name} treatment is done.", rule="MS-R13")
-    TREATMENTS[name].work(ctx, me, aim)
+    key, _, aim = effect.on.partition(":")
+    ctx.tell(f"{me.name}’s {effect.name} treatment is done.", rule="MS-R13")
+    METHODS[key].work(ctx, me, aim)

@@ -1,19 +1,19 @@
 """From lost Health to Wounds, and what each Wound does."""
 
 from pathlib import Path
+from typing import Annotated, cast
 
-import msgspec
 from msgspec.structs import replace
 
 from astragal.games.mommyship.armor import SUIT_CHANGED, through_proofing, wear_down
 from astragal.games.mommyship.checks import SKILL_USED
 from astragal.games.mommyship.death import LETHAL, death_save, die
-from astragal.games.mommyship.edges import Source, edges_of, give_edge
-from astragal.games.mommyship.items import COLUMNS, Injury
+from astragal.games.mommyship.edges import ROLL_TAGS, Source, edges_of, give_edge
+from astragal.games.mommyship.items import COLUMNS, Injury, check_dice, most_of
 from astragal.games.mommyship.overdose import DOSE, overdoses
-from astragal.games.mommyship.ranges import close_crew
+from astragal.games.mommyship.ranges import PARALYZED, close_crew
 from astragal.games.mommyship.rolling import MARKS, TABLE_D10, roll_dice
-from astragal.games.mommyship.sheet import Contractor, Crew, Fighter, Foe
+from astragal.games.mommyship.sheet import SAVES, STATS, Contractor, Crew, Fighter, Foe
 from astragal.games.mommyship.stress import gain_stress, lose, shift_minimum
 from astragal.games.mommyship.turns import (
     FLEETING,
@@ -32,11 +32,14 @@ from astragal.rules import (
     Context,
     Edge,
     Effect,
+    Field,
     Modifier,
     OneOf,
     Option,
     Reader,
-    RollTable,
+    Row,
+    Rows,
+    RuleTable,
     counted,
     give_item,
     load,
@@ -55,40 +58,58 @@ SHORT_OF_BREATH = Condition("short_of_breath", "Broken rib", "Uses twice the air
 NEEDS_SURGERY = Condition(
     "needs_surgery", "Lodged bullet", "A Medpod cannot heal it before surgery.", rule="MS-R9"
 )
-SEVERITY = RollTable(
-    TABLE_D10,
-    {
-        "0": "Flesh Wound",
-        "1-4": "Minor Injury",
-        "5-6": "Major Injury",
-        "7-8": "Lethal Injury",
-        "9": "Fatal Injury",
-    },
-)
+SEVERITIES = {
+    "flesh": "Flesh Wound",
+    "minor": "Minor Injury",
+    "major": "Major Injury",
+    "lethal": "Lethal Injury",
+    "fatal": "Fatal Injury",
+}
+_BY_FACE = ("flesh", *["minor"] * 4, *["major"] * 2, *["lethal"] * 2, "fatal")
+_LEAVES = {"": "None"} | {
+    each.id: each.name for each in (CONCUSSED, SET_BACK, SHORT_OF_BREATH, NEEDS_SURGERY, PARALYZED)
+}
+_CHEM_CHECKS = {"": "None", "none": "Plain", "advantage": "At [+]", "disadvantage": "At [−]"}
 
 
-class Row(msgspec.Struct, forbid_unknown_fields=True):
-    name: str
-    text: str
-    bleeding: int = 0
-    burning: str = ""
-    hinders: str = ""
-    uses: str = "0"
-    fleeting: bool = False
-    condition: str = ""
-    loses: tuple[str, str] | None = None
-    ap: str = "0"
-    stress: str = "0"
-    close_crew_stress: int = 0
-    minimum_stress: int = 0
-    out: str = "0"
-    chem_check: Edge | None = None
-    maims: bool = False
-    kills: bool = False
+class Wound(Row, frozen=True, kw_only=True):
+    """A Lethal Injury brings a Death Save unless aided in time, and a Fatal one at once."""
+
+    text: Annotated[str, Field("What happens", long=True)] = ""
+    severity: Annotated[str, Field("Severity", choices=SEVERITIES)] = "minor"
+    bleeding: Annotated[int, Field("Bleeding", 0, 99)] = 0
+    burning: Annotated[str, Field("On fire, for this much a round", dice=True)] = ""
+    hinders: Annotated[str, Field("[−] on", choices=ROLL_TAGS)] = ""
+    uses: Annotated[str, Field("For only so many rolls", dice=True)] = ""
+    condition: Annotated[str, Field("Condition", choices=_LEAVES)] = ""
+    fleeting: Annotated[bool, Field("One action shakes it off")] = False
+    loses: Annotated[str, Field("Points come off", choices={"": "Nothing"} | STATS | SAVES)] = ""
+    points: Annotated[str, Field("Points lost", dice=True)] = ""
+    ap: Annotated[str, Field("AP lost", dice=True)] = ""
+    stress: Annotated[str, Field("Stress gained", dice=True)] = ""
+    close_crew_stress: Annotated[int, Field("Stress to Close crew", 0, 20)] = 0
+    minimum_stress: Annotated[int, Field("Minimum Stress rises by", 0, 18)] = 0
+    out: Annotated[str, Field("Rounds unconscious", dice=True)] = ""
+    chem_check: Annotated[str, Field("Chem Check", choices=_CHEM_CHECKS)] = ""
+    maims: Annotated[bool, Field("Does not grow back")] = False
+    kills: Annotated[bool, Field("Kills outright")] = False
+
+    def check(self) -> None:
+        super().check()
+        check_dice(self.burning, self.uses, self.points, self.ap, self.stress, self.out)
 
 
-_ROWS = load(Path(__file__).with_name("wounds.toml"), dict[str, dict[str, Row]])
-WOUND_TABLES = {column: RollTable(TABLE_D10, _ROWS[column]) for column in COLUMNS}
+_ROWS = load(Path(__file__).with_name("wounds.toml"), dict[str, dict[int, Wound]])
+WOUND_TABLES = {
+    column: RuleTable(
+        f"{column}_wounds",
+        f"{name} Wounds",
+        (row.having(faces=str(n), severity=_BY_FACE[n]) for n, row in _ROWS[column].items()),
+        rule="MS-R9",
+        die=TABLE_D10,
+    )
+    for column, name in COLUMNS.items()
+}
 
 
 def hurt(ctx: Context, who: Fighter, damage: int, column: str = "", edge: Edge = "none") -> None:
@@ -142,12 +163,12 @@ def wound_column(ctx: Context, who: Crew) -> OneOf[str]:
 
 
 @step
-def wound_die(ctx: Context, column: str, edge: Edge) -> int:
+def wound_die(ctx: Context, table: Rows[Wound], column: str, edge: Edge) -> int:
     """MS-33: the edge is the victim's, and lower is better."""
     faces = list(ctx.roll(TABLE_D10, 1 if edge == "none" else 2))
     face = faces.pop(-1 if edge == "disadvantage" else 0)
-    row = WOUND_TABLES[column][face]
-    text = f"{COLUMNS[column]}{MARKS[edge]}, {SEVERITY[face]}. {row.text}"
+    row = table.at(face)
+    text = f"{COLUMNS[column]}{MARKS[edge]}, {SEVERITIES[row.severity]}. {row.text}"
     ctx.tell(text, headline=f"Wound: {row.name}", dropped=faces, tone="bad", rule="MS-32")
     return face
 
@@ -156,29 +177,29 @@ def wound_die(ctx: Context, column: str, edge: Edge) -> int:
 def injure(ctx: Context, me: Crew, column: str, edge: Edge) -> bool:
     """Gives whether it calls for a Death Save now."""
     edges = edges_of(ctx, ctx.now(me), ("wound",), Source("The weapon", edge))
-    face = wound_die(ctx, column, edges.edge)
-    row = WOUND_TABLES[column][face]
+    table = WOUND_TABLES[column].of(ctx)
+    face = wound_die(ctx, table, column, edges.edge)
+    row = table.at(face)
     injury = Injury(id=f"{column}-{face}", name=row.name, note=row.text, maims=row.maims)
     key = give_item(ctx, me, "injuries", injury).injuries[-1].key
     if row.kills:
         die(ctx, me)
         return False
     _apply(ctx, me, row, FLEETING if row.fleeting else key)
-    if face in (7, 8):
+    if row.severity == "lethal":
         rounds = roll_dice(ctx, "1d10")
         ctx.tell(f"A Death Save in {counted(rounds, 'round')}, unless aided.", rule="MS-34")
         for_rounds(ctx, LETHAL, me, rounds, source=key)
     if row.chem_check:
-        return overdoses(ctx, max(2, len(DOSE.cases(ctx.now(me)))), row.chem_check)
-    return face == 9
+        return overdoses(ctx, max(2, len(DOSE.cases(ctx.now(me)))), cast(Edge, row.chem_check))
+    return row.severity == "fatal"
 
 
-def _apply(ctx: Context, me: Crew, row: Row, source: str) -> None:
+def _apply(ctx: Context, me: Crew, row: Wound, source: str) -> None:
     def rolled(dice: str, what: str) -> int:
-        if "d" not in dice:
-            return int(dice)
         amount = roll_dice(ctx, dice)
-        ctx.tell(f"{what}: {amount}.")
+        if "d" in dice.lower():
+            ctx.tell(f"{what}: {amount}.")
         return amount
 
     if row.bleeding:
@@ -186,14 +207,14 @@ def _apply(ctx: Context, me: Crew, row: Row, source: str) -> None:
     if row.burning:
         set_alight(ctx, me, row.burning)
     if row.hinders:
-        uses = rolled(row.uses, "Actions")
+        uses = min(99, rolled(row.uses, "Actions"))
         give_edge(ctx, me, "disadvantage", row.name, row.hinders, uses=uses, source=source)
     if row.condition:
         me = ctx.game.conditions[row.condition].give(ctx, me, name=row.name, source=source)
         if row.condition == SHORT_OF_BREATH.id:
             SUIT_CHANGED(ctx, me, None)
     if row.loses:
-        lose(ctx, me, row.loses[0], rolled(row.loses[1], "Points lost"))
+        lose(ctx, me, row.loses, rolled(row.points, "Points lost"))
     if points := rolled(row.ap, "AP lost"):
         wear_down(ctx, me, points)
     if rounds := rolled(row.out, "Rounds"):
@@ -208,7 +229,8 @@ def _apply(ctx: Context, me: Crew, row: Row, source: str) -> None:
 
 def set_alight(ctx: Context, who: Fighter, dice: str) -> None:
     """Of two fires, the fiercer burns."""
-    dice = max([dice, *(effect.on for effect in BURNING.cases(ctx.now(who)))])
+    fires = [dice, *(effect.on for effect in BURNING.cases(ctx.now(who)))]
+    dice = max(fires, key=most_of)
     BURNING.end(ctx, who)
     BURNING.give(ctx, who, name=f"On fire, {dice}", on=dice, since=round_end(ctx), source=FLEETING)
 

@@ -28,7 +28,7 @@ from astragal.games.moons import (
     writing,
 )
 from astragal.games.moons.boxes import Box
-from astragal.games.moons.charts import CHARTS
+from astragal.games.moons.charts import CHARTS, TABLES
 from astragal.games.moons.creation import CREATION
 from astragal.games.moons.home import Front, Pack, Project, Territory
 from astragal.games.moons.joining import join_the_pack
@@ -71,5 +71,6 @@ GAME = Game(
     abilities=abilities_in(*_ABILITIES, conditions, harm, death, forms),
     creation=CREATION,
     tactics=MoonsTactics,
+    tables=TABLES,
     charts=CHARTS,
 )

@@ -167,8 +167,8 @@ def sit_with(ctx: Context, me: Changed, *, who: InTheRed) -> None:
     ctx.start(aftermath, who)
 
 
-def _sated(_: Reader, me: Changed) -> list[Offer]:
-    return [Offer("The Red is sated", note=me.playbook.ends if me.playbook else "")] * me.red
+def _sated(world: Reader, me: Changed) -> list[Offer]:
+    return [Offer("The Red is sated", note=me.words_in(world).ends)] * me.red
 
 
 @action(

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, ClassVar
 
 from astragal.games.moons.sheet import STATS
-from astragal.rules import Chart, Field, Item, Reader, Record, load
+from astragal.rules import Chart, Field, Item, Reader, Record, Rewritable, load
 
 RESULTS = {"strong_hit": "10+", "costly_hit": "7–9", "miss": "6−"}
 EFFECTS = {
@@ -54,6 +54,7 @@ class Box(Record, tag="box/1", frozen=True, kw_only=True):
 
     shared: ClassVar[bool] = True
     removable: ClassVar[bool] = True
+    on_demand: ClassVar[bool] = True
 
     @property
     def title(self) -> str:
@@ -96,7 +97,18 @@ BOXES = {
     move: box.having(id=PREFIX + move)
     for move, box in load(Path(__file__).with_name("boxes.toml"), dict[str, Box]).items()
 }
+BOX_TABLES = {
+    move: Rewritable(
+        move,
+        box.name,
+        box,
+        rule=box.rule,
+        fixed={*Box.__struct_fields__} - {"name", *box.rewritable.split()},
+        group="Move boxes",
+    )
+    for move, box in BOXES.items()
+}
 
 
 def box_of(world: Reader, move: str) -> Box:
-    return world.find(Box, PREFIX + move) or BOXES[move]
+    return BOX_TABLES[move].of(world)

@@ -8,7 +8,7 @@ from astragal.games.moons.advances import Helps, MoveName, MoveText
 from astragal.games.moons.anima import animas
 from astragal.games.moons.home import pack
 from astragal.games.moons.items import Implant, OwnMove, Scar
-from astragal.games.moons.moon import MOONS
+from astragal.games.moons.moon import MOON_TABLE, MOONS
 from astragal.games.moons.playbooks.parts import Gift, gift_of, moon_moves
 from astragal.games.moons.sheet import STATS, Changed, MoonsRulings
 from astragal.rules import (
@@ -63,7 +63,7 @@ def _playable_moons(world: Reader, _: object) -> dict[str, str]:
 def pick_moon(
     ctx: Context, me: Changed, *, moon: Annotated[str, Choice("Moon", _playable_moons)]
 ) -> None:
-    picked = MOONS[moon]
+    picked = MOON_TABLE.of(ctx).row(moon)
     ctx.declare(picked.name, picked.about + " It is only a sketch." * picked.sketch)
     if moon == me.moon:
         return

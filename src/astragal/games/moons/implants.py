@@ -21,6 +21,7 @@ from astragal.rules import (
     Own,
     Reader,
     Refusal,
+    RuleTable,
     Text,
     action,
     change_item,
@@ -34,6 +35,7 @@ SAMPLES = {
     id: design.having(id=id)
     for id, design in load(Path(__file__).with_name("implants.toml"), dict[str, Design]).items()
 }
+IMPLANT_TABLE = RuleTable("implants", "Sample implants", SAMPLES.values(), rule="MO-108")
 FLAWS = {
     flaw.lower().replace(" ", "_"): flaw
     for flaw in (
@@ -63,7 +65,8 @@ FLAWED = ("secondhand", "tampered")
 
 
 def designs(world: Reader) -> dict[str, Design]:
-    return SAMPLES | {f"ours:{design.key}": design for design in pack(world).designs}
+    samples = {design.key: design for design in IMPLANT_TABLE.of(world).rows}
+    return samples | {f"ours:{design.key}": design for design in pack(world).designs}
 
 
 Model = Annotated[

@@ -44,9 +44,9 @@ def go_red_if_full(ctx: Context, me: Changed) -> None:
 
 
 def go_red(ctx: Context, me: Changed, *, called: bool) -> None:
-    moon = me.playbook
+    moon = me.words_in(ctx)
     ctx.tell(
-        f"{moon.red}. {moon.wants}" if moon else "Say what it looks like.",
+        f"{moon.red}. {moon.wants}" if moon.red else "Say what it looks like.",
         headline=f"{me.name} {'calls the' if called else 'goes'} Red",
         tone="bad",
         rule="MO-52",
@@ -55,8 +55,8 @@ def go_red(ctx: Context, me: Changed, *, called: bool) -> None:
     ctx.start(shape_the_red, me, called=called)
 
 
-def safeguards(me: Changed) -> dict[str, str]:
-    return SAFEGUARDS | ({"moon": me.playbook.protection} if me.playbook else {})
+def safeguards(world: Reader, me: Changed) -> dict[str, str]:
+    return SAFEGUARDS | ({"moon": me.words_in(world).protection} if me.playbook else {})
 
 
 @question
@@ -65,7 +65,7 @@ def protections(ctx: Context, me: Changed, called: bool) -> SomeOf[str]:
     return SomeOf(
         me,
         f"Choose {count} protections",
-        [Option(key, name, key) for key, name in safeguards(me).items()],
+        [Option(key, name, key) for key, name in safeguards(ctx, me).items()],
         count,
         count,
         None,
@@ -91,7 +91,7 @@ def bounds(ctx: Context, me: Changed) -> InWords:
 def shape_the_red(ctx: Context, me: Changed, *, called: Annotated[bool, Toggle("Called")]) -> None:
     chosen = []
     for key in protections(ctx, me, called):
-        name, about = safeguards(me).get(key, "Its Moon’s own"), ""
+        name, about = safeguards(ctx, me).get(key, "Its Moon’s own"), ""
         if key == "spares":
             about, person = spared(ctx, me)
             name = f"It does not touch {person}"

@@ -90,7 +90,7 @@ def at_the_crossroads(ctx: Context, me: Changed) -> OneOf[bool]:
         "Did you make a real choice at your crossroads?",
         options,
         "no",
-        detail=me.playbook.crossroads if me.playbook else "",
+        detail=me.words_in(ctx).crossroads,
         rule="MO-113",
         wants="either",
     )

@@ -13,8 +13,8 @@ from astragal.games.moons.items import (
     Protection,
     Scar,
 )
-from astragal.games.moons.moon import MOON_NAMES, MOONS, Moon
-from astragal.rules import Character, Field, Rulings, Trait
+from astragal.games.moons.moon import MOON_NAMES, MOON_TABLE, MOONS, Moon
+from astragal.rules import Character, Field, Reader, Rulings, Trait
 
 STATS = {stat: stat.title() for stat in ("fierce", "keen", "sly", "wired", "true")}
 FORMS = {"skin": "Skin", "fur": "Fur", "beast": "Beast"}
@@ -111,6 +111,10 @@ class Changed(Character, tag="changed/1", frozen=True, kw_only=True):
     @property
     def playbook(self) -> Moon | None:
         return MOONS.get(self.moon)
+
+    def words_in(self, world: Reader) -> Moon:
+        """Their playbook as the campaign words it, or a blank one."""
+        return MOON_TABLE.of(world).get(self.moon) or Moon(ends="")
 
     @property
     def shape(self) -> str:

@@ -20,12 +20,15 @@ from astragal.rules import (
     Choice,
     Choices,
     Context,
+    Field,
     InWords,
     Item,
     Number,
     Offer,
     Reader,
     Refusal,
+    Rows,
+    RuleTable,
     Text,
     Toggle,
     action,
@@ -37,7 +40,7 @@ from astragal.rules import (
 
 GROUP = "The Territory"
 NEEDS = {need.lower(): need for need in ("Air", "Water", "Power", "Food", "Quiet", "Room")}
-QUESTIONS = {
+_QUESTIONS = {
     "Purpose": "What was the district built for, and what goes on in it now?",
     "Before": "Who held it before the pack, and where did they go?",
     "Debts": "What do the pack and the district owe each other?",
@@ -52,6 +55,24 @@ QUESTIONS = {
     "Revelry": "What is the Revelry, who comes, and what happened last time?",
     "Care": "Who does the ink and the fur, and where can you spend a day in Beast?",
 }
+
+
+class Topic(Item, frozen=True, kw_only=True):
+    question: Annotated[str, Field("The World asks", long=True)] = ""
+
+
+def _enough_to_ask(table: Rows[Topic]) -> None:
+    if len(table.rows) < 5:
+        raise Refusal("The World asks five or six questions; keep at least five.")
+
+
+QUESTION_TABLE = RuleTable(
+    "questions",
+    "Questions about the district",
+    (Topic(id=name.lower(), name=name, question=text) for name, text in _QUESTIONS.items()),
+    rule="MO-120",
+    check=_enough_to_ask,
+)
 
 
 def no_home(world: Reader, _: object) -> str | None:
@@ -77,14 +98,12 @@ def _without_a_home(label: str) -> Callable[[Reader, None], list[Offer]]:
 def ask_about_home(
     ctx: Context,
     *,
-    topics: Annotated[
-        tuple[str, ...], Choices("Questions", {topic.lower(): topic for topic in QUESTIONS}, 5)
-    ],
+    topics: Annotated[tuple[str, ...], Choices("Questions", QUESTION_TABLE.names, 5)],
 ) -> None:
     if len(topics) > 6:
         raise Refusal(f"That is {len(topics)} questions; pick five or six.")
     for topic in topics:
-        ctx.tell(QUESTIONS[topic.title()])
+        ctx.tell(QUESTION_TABLE.of(ctx).row(topic).question)
 
 
 @question

@@ -25,11 +25,11 @@ from astragal.games.w5 import (
     strength,
     turns,
 )
-from astragal.games.w5.charts import CHARTS
+from astragal.games.w5.charts import CHARTS, TABLES
 from astragal.games.w5.core_roll import plain_test
 from astragal.games.w5.creation import CREATION
 from astragal.games.w5.foundry import FOUNDRY
-from astragal.games.w5.items import WEAPONS
+from astragal.games.w5.items import WEAPON_TABLE
 from astragal.games.w5.rulings import W5Rulings
 from astragal.games.w5.sheet import Garou, Pack
 from astragal.games.w5.tactics import W5Tactics
@@ -73,8 +73,9 @@ GAME = Game(
     abilities=abilities_in(turns, difficulty, *_PLAY),
     creation=CREATION,
     importers=(FOUNDRY,),
-    standard_items=tuple(WEAPONS.values()),
+    standard_items=lambda world: WEAPON_TABLE.of(world).rows,
     starting=(Pack(),),
+    tables=TABLES,
     charts=CHARTS,
     tactics=W5Tactics,
 )

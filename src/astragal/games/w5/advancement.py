@@ -5,7 +5,7 @@ from typing import Annotated
 from astragal.games.w5.harano import SPIRIT
 from astragal.games.w5.healing import DOWNTIME
 from astragal.games.w5.inputs import EveryGarou
-from astragal.games.w5.items import WEAPONS, Experience, Specialty
+from astragal.games.w5.items import WEAPON_TABLE, Experience, Specialty
 from astragal.games.w5.rulings import ruled
 from astragal.games.w5.sheet import Fighter, Garou
 from astragal.games.w5.traits import EVERY_ATTRIBUTE, EVERY_SKILL, RENOWN, named, trait_name
@@ -164,11 +164,11 @@ def take_weapon(
     ctx: Context,
     me: Fighter,
     *,
-    weapon: Annotated[str, Choice("Weapon", {n: f"{n} +{w.damage}" for n, w in WEAPONS.items()})],
+    weapon: Annotated[str, WEAPON_TABLE.choice("Weapon", lambda w: f"{w.name} +{w.damage}")],
     silver: Annotated[bool, Toggle("Silver")] = False,
 ) -> None:
-    taken = WEAPONS[weapon]
+    taken = WEAPON_TABLE.of(ctx).row(weapon)
     if silver and taken.harm == "blunt":
-        raise Refusal(f"Silver must cut or pierce, and a {weapon.lower()} does neither.")
-    silvered = taken.having(name=f"Silver {weapon.lower()}", harm="silver")
+        raise Refusal(f"Silver must cut or pierce, and a {taken.name.lower()} does neither.")
+    silvered = taken.having(id="", name=f"Silver {taken.name.lower()}", harm="silver")
     give_item(ctx, me, "weapons", silvered if silver else taken)

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 from astragal.games.w5.contests import Clash, as_it_is_now, clash, open_with, square_up
 from astragal.games.w5.damage import Blow, hurt
 from astragal.games.w5.defenses import (
-    COVER,
+    COVER_TABLE,
     arms,
     commit,
     defend,
@@ -35,7 +35,6 @@ from astragal.games.w5.pools import Approach
 from astragal.games.w5.rolling import BRUTAL_FAILURE, CRITICAL_WIN, TOTAL_FAILURE, Hand
 from astragal.games.w5.rulings import ruled
 from astragal.games.w5.sheet import Fighter
-from astragal.games.w5.traits import named
 from astragal.games.w5.turns import (
     BROKEN,
     DECLARED,
@@ -158,9 +157,9 @@ def likely_target(world: Reader, me: Fighter) -> dict[str, str]:
 
 def _attacks(world: Reader, me: Fighter) -> list[Offer]:
     """In a conflict, the declared weapon is on show, or else all the likely ones."""
-    weapons, start = arms(me), likely_target(world, me)
+    weapons, start = arms(world, me), likely_target(world, me)
     shown = [w for w in weapons for plan in DECLARED.cases(me) if plan.source == w.key]
-    shown = shown or [w for w in weapons if w not in (UNARMED, THROWN)] or [weapons[0]]
+    shown = shown or [w for w in weapons if w.key not in (UNARMED.key, THROWN.key)] or [weapons[0]]
     whom = f" at {world.read(Fighter, start['target']).name}" if start else ""
     return [
         Offer(
@@ -192,7 +191,7 @@ def _take_up(
     ctx: Context, me: Fighter, weapon: str, specialty: bool, harmful: bool, extra: int, bonus: int
 ) -> tuple[Fighter, Weapon, Approach]:
     me = show_arms(ctx, me)
-    arm = keyed(arms(me), weapon)
+    arm = keyed(arms(ctx, me), weapon)
     assert arm is not None
     plain = wielding(arm)
     return me, arm, plain._replace(specialty=specialty, harmful=harmful, extra=extra, bonus=bonus)
@@ -210,9 +209,11 @@ def attack(
     ctx: Context,
     me: Fighter,
     *,
-    weapon: Annotated[str, Choice("Weapon", lambda _, me: {w.key: w.name for w in arms(me)})],
+    weapon: Annotated[
+        str, Choice("Weapon", lambda world, me: {w.key: w.name for w in arms(world, me)})
+    ],
     target: Opponent,
-    cover: Annotated[str, Choice("Their cover", named(*COVER))] = "limited",
+    cover: Annotated[str, COVER_TABLE.choice("Their cover")] = "limited",
     specialty: Specialty = False,
     harmful: Annotated[
         bool, Toggle("Rage helps", note="Not a sniper’s shot, say", when=for_garou)

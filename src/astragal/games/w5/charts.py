@@ -1,42 +1,74 @@
-"""The game's tables as people read them, drawn from the data that the rules use."""
+"""The game's tables, and how people read them."""
 
-from astragal.games.w5.creation import SKILL_SPREADS, in_words
-from astragal.games.w5.delirium import REACTIONS
-from astragal.games.w5.forms import FORMS
-from astragal.games.w5.items import BITE, CLAWS, HARMS, THROWN, UNARMED, WEAPONS
-from astragal.games.w5.strength import LIFTS
-from astragal.games.w5.traits import ATTRIBUTES, RENOWN, SKILLS, TRIBES, named, pool_name
-from astragal.rules import Chart
+from collections.abc import Callable
+from typing import Any
+
+from astragal.games.w5.creation import SPREAD_TABLE, in_words
+from astragal.games.w5.defenses import COVER_TABLE
+from astragal.games.w5.delirium import REACTION_TABLE
+from astragal.games.w5.forms import FORM_TABLE
+from astragal.games.w5.items import HARMS, NATURAL_TABLE, WEAPON_TABLE
+from astragal.games.w5.strength import LIFT_TABLE
+from astragal.games.w5.traits import (
+    ATTRIBUTES,
+    AUSPICE_TABLE,
+    RENOWN,
+    SKILLS,
+    TRIBE_TABLE,
+    named,
+    pool_name,
+)
+from astragal.rules import Chart, Reader, Rewritable
+
+TABLES: tuple[Rewritable[Any], ...] = (
+    WEAPON_TABLE,
+    NATURAL_TABLE,
+    COVER_TABLE,
+    FORM_TABLE,
+    LIFT_TABLE,
+    REACTION_TABLE,
+    SPREAD_TABLE,
+    TRIBE_TABLE,
+    AUSPICE_TABLE,
+)
 
 
 def _names(*traits: str) -> str:
     return ", ".join(named(*traits).values())
 
 
-CHARTS: dict[str, Chart] = {
-    "W5-28": [("Strength", "Kilograms"), *enumerate(LIFTS, 1)],
-    "W5-55": [
+CHARTS: dict[str, Callable[[Reader], Chart]] = {
+    "W5-28": lambda world: [
+        ("Strength", "Kilograms"),
+        *((row.key, row.kilograms) for row in LIFT_TABLE.of(world).rows),
+    ],
+    "W5-55": lambda world: [
         ("Form", "Rage checks", "Physical dice", "Extra Health", "Superficial healed by a check"),
-        *((f.name, f.checks, f.physical, f.health, f.regenerates) for f in FORMS.values()),
+        *(
+            (f.name, f.checks, f.physical, f.health, f.regenerates)
+            for f in FORM_TABLE.of(world).rows
+        ),
     ],
-    "W5-78": [
-        ("Composure + Resolve", "Reaction", "Afterwards"),
-        *((f"{low} to {high}" if low < high else low, *rest) for low, high, *rest in REACTIONS),
-    ],
-    "W5-R14": [
+    "W5-R14": lambda _: [
         ("Kind", "Attributes", "Skills"),
         *((kind.title(), _names(*ATTRIBUTES[kind]), _names(*SKILLS[kind])) for kind in ATTRIBUTES),
     ],
-    "W5-R15": [("Spread", "Skills"), *((n, in_words(s)) for n, s in SKILL_SPREADS.items())],
-    "W5-R16": [
-        ("Renown", "Tribes"),
-        *((r.title(), ", ".join(t for t, own in TRIBES.items() if own == r)) for r in RENOWN),
+    "W5-R15": lambda world: [
+        ("Spread", "Skills"),
+        *((row.name, in_words(row.spread)) for row in SPREAD_TABLE.of(world).rows),
     ],
-    "W5-R17": [
+    "W5-R16": lambda world: [
+        ("Renown", "Tribes"),
+        *(
+            (r.title(), ", ".join(t.name for t in TRIBE_TABLE.of(world).rows if t.renown == r))
+            for r in RENOWN
+        ),
+    ],
+    "W5-R17": lambda world: [
         ("Weapon", "Pool", "Rating", "Damage"),
         *(
             (w.name, pool_name(w.attribute, w.skill), f"+{w.damage}", HARMS[w.harm])
-            for w in (UNARMED, CLAWS, BITE, THROWN, *WEAPONS.values())
+            for w in (*NATURAL_TABLE.of(world).rows, *WEAPON_TABLE.of(world).rows)
         ),
     ],
 }

@@ -133,8 +133,8 @@ def start_conflict(
         be_seen(ctx)
 
 
-def _plans(_: Reader, me: Fighter) -> dict[str, str]:
-    return {w.key: w.name for w in (*arms(me), GRAPPLE)} | {SOMETHING_ELSE: "Something else"}
+def _plans(world: Reader, me: Fighter) -> dict[str, str]:
+    return {w.key: w.name for w in (*arms(world, me), GRAPPLE)} | {SOMETHING_ELSE: "Something else"}
 
 
 def locked_with(world: Reader, me: Fighter) -> list[str]:
@@ -210,7 +210,7 @@ def declare(
             raise Refusal("An attack needs a target; pick whom it is against.")
         if reason := out_of_reach(ctx, me, target):
             raise Refusal(reason)
-        weapon = keyed((*arms(show_arms(ctx, me)), GRAPPLE), plan)
+        weapon = keyed((*arms(ctx, show_arms(ctx, me)), GRAPPLE), plan)
         aim, intent = target.id, f"{_plans(ctx, me)[plan]} at {target.name}"
     ctx.tell(f"{intent}: {words}" if weapon and words else intent)
     rank = rank_of(ctx, me, weapon, aim in locked_with(ctx, me))

@@ -9,14 +9,15 @@ from astragal.games.w5.advancement import trained_skills
 from astragal.games.w5.forms import NATURAL_FORMS
 from astragal.games.w5.gifts import RITE, learn
 from astragal.games.w5.items import GIFT_KINDS, Advantage, Specialty
+from astragal.games.w5.rulings import ruled
 from astragal.games.w5.sheet import Garou
 from astragal.games.w5.traits import (
-    AUSPICES,
+    AUSPICE_TABLE,
     EVERY_ATTRIBUTE,
     EVERY_SKILL,
     RENOWN,
     TRACKERS,
-    TRIBES,
+    TRIBE_TABLE,
     named,
     trait_name,
 )
@@ -24,12 +25,15 @@ from astragal.rules import (
     Choice,
     Context,
     Creation,
+    Field,
     Item,
     Number,
     Offer,
     OneOf,
     Option,
     Reader,
+    Refusal,
+    RuleTable,
     SomeOf,
     Text,
     action,
@@ -44,14 +48,43 @@ from astragal.rules import (
 Spread = Mapping[int, int]
 """How many traits have each rating. The rest have the lowest that is left out."""
 
-ATTRIBUTE_SPREAD: Spread = {4: 1, 3: 3, 1: 1}
-SKILL_SPREADS: dict[str, Spread] = {
-    "Specialist": {4: 1, 3: 3, 2: 3, 1: 3},
-    "Balanced": {3: 3, 2: 5, 1: 7},
-    "Jack of all trades": {3: 1, 2: 8, 1: 10},
-}
-SPECIALTIES, ADVANTAGES, FLAWS, MOST_TOUCHSTONES = 3, 7, 2, 3
+MOST_TOUCHSTONES = 3
 RULES = ("W5-R15",)
+
+
+class SkillSpread(Item, frozen=True, kw_only=True):
+    at_5: Annotated[int, Field("Skills at 5", 0, 27)] = 0
+    at_4: Annotated[int, Field("Skills at 4", 0, 27)] = 0
+    at_3: Annotated[int, Field("Skills at 3", 0, 27)] = 0
+    at_2: Annotated[int, Field("Skills at 2", 0, 27)] = 0
+    at_1: Annotated[int, Field("Skills at 1", 0, 27)] = 1
+
+    @property
+    def spread(self) -> Spread:
+        return {dots: n for dots in range(5, 0, -1) if (n := getattr(self, f"at_{dots}"))}
+
+    def check(self) -> None:
+        super().check()
+        if not 1 <= (count := sum(self.spread.values())) <= len(EVERY_SKILL):
+            raise Refusal(f"That rates {count} Skills; rate from 1 to {len(EVERY_SKILL)}.")
+
+
+SPREAD_TABLE = RuleTable(
+    "skill_spreads",
+    "Skill spreads",
+    (
+        SkillSpread(name="Specialist", at_4=1, at_3=3, at_2=3, at_1=3),
+        SkillSpread(name="Balanced", at_3=3, at_2=5, at_1=7),
+        SkillSpread(name="Jack of all trades", at_3=1, at_2=8, at_1=10),
+    ),
+    rule="W5-R15",
+)
+
+
+def _attribute_spread(world: Reader) -> Spread:
+    rulings = ruled(world)
+    counts = {4: rulings.attributes_at_4, 3: rulings.attributes_at_3, 1: rulings.attributes_at_1}
+    return {dots: count for dots, count in counts.items() if count}
 
 
 def in_words(spread: Spread) -> str:
@@ -79,20 +112,22 @@ def pick_tribe(
     ctx: Context,
     me: Garou,
     *,
-    tribe: Annotated[str, Choice("Tribe", {t: f"{t} ({r.title()})" for t, r in TRIBES.items()})],
-    auspice: Annotated[str, Choice("Auspice", {name: name for name in AUSPICES})],
+    tribe: Annotated[str, TRIBE_TABLE.choice("Tribe", lambda t: f"{t.name} ({t.renown.title()})")],
+    auspice: Annotated[str, AUSPICE_TABLE.choice("Auspice")],
     renown: Annotated[str, Choice("One more dot of", named(*RENOWN))],
     born: Annotated[str, Choice("Natural form", NATURAL_FORMS)] = "homid",
 ) -> None:
-    dots = {each: 2 * (each == TRIBES[tribe]) + (each == renown) for each in RENOWN}
-    ctx.set(me, tribe=tribe, auspice=auspice, natural_form=born, **dots)
+    own, moon = TRIBE_TABLE.of(ctx).row(tribe), AUSPICE_TABLE.of(ctx).row(auspice)
+    dots = {each: 2 * (each == own.renown) + (each == renown) for each in RENOWN}
+    ctx.set(me, tribe=own.name, auspice=moon.name, natural_form=born, **dots)
     ctx.change(me, lambda now: now.in_form(born))
 
 
-def tribe_problem(_: Reader, me: Garou) -> str | None:
-    if me.tribe not in TRIBES or me.auspice not in AUSPICES:
+def tribe_problem(world: Reader, me: Garou) -> str | None:
+    tribe = TRIBE_TABLE.of(world).get(me.tribe)
+    if not (tribe and AUSPICE_TABLE.of(world).get(me.auspice)):
         return "Pick a tribe and an auspice."
-    own, total = TRIBES[me.tribe], sum(getattr(me, renown) for renown in RENOWN)
+    own, total = tribe.renown, sum(getattr(me, renown) for renown in RENOWN)
     if total != 3 or getattr(me, own) < 2:
         return f"A new {me.tribe} has 3 dots of Renown, at least 2 of them {own.title()}."
     if me.harano or me.hauglosk or me.ledger:
@@ -128,17 +163,17 @@ def _deal_out(ctx: Context, me: Garou, spread: Spread, traits: tuple[str, ...], 
     ctx.set(me, **{trait: ratings.get(trait, rest) for trait in traits}, **marks)
 
 
-@action("Attributes", "One at 4, three at 3, one at 1, and the rest at 2.", rules=RULES)
+@action("Attributes", "Those that you do not pick are at 2.", rules=RULES)
 def pick_attributes(ctx: Context, me: Garou) -> None:
-    _deal_out(ctx, me, ATTRIBUTE_SPREAD, EVERY_ATTRIBUTE, 2)
+    _deal_out(ctx, me, _attribute_spread(ctx), EVERY_ATTRIBUTE, 2)
 
 
-def attributes_problem(_: Reader, me: Garou) -> str | None:
-    spread = _spread_of(me, EVERY_ATTRIBUTE, 2)
-    if spread == ATTRIBUTE_SPREAD:
+def attributes_problem(world: Reader, me: Garou) -> str | None:
+    spread, wanted = _spread_of(me, EVERY_ATTRIBUTE, 2), _attribute_spread(world)
+    if spread == wanted:
         return None
     found = f" You have {in_words(spread)}." if spread else ""
-    return f"Put {in_words(ATTRIBUTE_SPREAD)}, and the rest at 2.{found}"
+    return f"Put {in_words(wanted)}, and the rest at 2.{found}"
 
 
 @action("Skills", "Deep, broad or in between.", rules=RULES)
@@ -146,23 +181,25 @@ def pick_skills(
     ctx: Context,
     me: Garou,
     *,
-    spread: Annotated[str, Choice("Spread", {name: name for name in SKILL_SPREADS})] = "Balanced",
+    spread: Annotated[str, SPREAD_TABLE.choice("Spread")] = "Balanced",
 ) -> None:
-    ctx.declare("Skills", f"{spread}: {in_words(SKILL_SPREADS[spread])}")
-    _deal_out(ctx, me, SKILL_SPREADS[spread], EVERY_SKILL, 0)
+    row = SPREAD_TABLE.of(ctx).row(spread)
+    ctx.declare("Skills", f"{row.name}: {in_words(row.spread)}")
+    _deal_out(ctx, me, row.spread, EVERY_SKILL, 0)
 
 
-def skills_problem(_: Reader, me: Garou) -> str | None:
+def skills_problem(world: Reader, me: Garou) -> str | None:
     spread = _spread_of(me, EVERY_SKILL, 0)
-    if spread in SKILL_SPREADS.values():
+    spreads = SPREAD_TABLE.of(world)
+    if any(row.spread == spread for row in spreads.rows):
         return None
-    choices = listing(SKILL_SPREADS, "or")
+    choices = listing(spreads.names.values(), "or")
     return f"{in_words(spread)} is no spread; pick {choices}." if spread else f"Pick {choices}."
 
 
 @action(
     "Specialties",
-    "Three, each in a Skill that you have. A fourth replaces the first.",
+    "Each in a Skill that you have. One too many replaces the first.",
     rules=("W5-04", *RULES),
     unavailable=lambda world, me: None if trained_skills(world, me) else "Pick your Skills first.",
 )
@@ -174,16 +211,19 @@ def pick_specialty(
     name: Annotated[str, Text("Specialty", 40)],
 ) -> None:
     ctx.set(
-        me, specialties=adding(me.specialties, Specialty(name=name, skill=skill))[-SPECIALTIES:]
+        me,
+        specialties=adding(me.specialties, Specialty(name=name, skill=skill))[
+            -ruled(ctx).specialties :
+        ],
     )
 
 
-def specialties_problem(_: Reader, me: Garou) -> str | None:
+def specialties_problem(world: Reader, me: Garou) -> str | None:
     for specialty in me.specialties:
         if not me.dice(specialty.skill):
             return f"{specialty} needs a dot in that Skill."
-    count = len(me.specialties)
-    return None if count == SPECIALTIES else f"You have {count} of {SPECIALTIES} specialties."
+    count, wanted = len(me.specialties), ruled(world).specialties
+    return None if count == wanted else f"You have {count} of {wanted} specialties."
 
 
 def _missing_kinds(me: Garou) -> list[str]:
@@ -213,12 +253,14 @@ def _dots(items: tuple[Advantage, ...]) -> int:
 
 @action(
     "Advantages and flaws",
-    "7 dots of advantages, and 2 of flaws.",
+    "What helps you, and what holds you back.",
     rules=RULES,
-    offers=lambda _, me: [
+    offers=lambda world, me: [
         Offer(
             "Advantages and flaws",
-            start={"kind": "advantages" if _dots(me.advantages) < ADVANTAGES else "flaws"},
+            start={
+                "kind": "advantages" if _dots(me.advantages) < ruled(world).advantages else "flaws"
+            },
         )
     ],
 )
@@ -235,13 +277,14 @@ def pick_advantage(
     give_item(ctx, me, kind, Advantage(name=name, dots=dots))
 
 
-def advantages_problem(_: Reader, me: Garou) -> str | None:
+def advantages_problem(world: Reader, me: Garou) -> str | None:
     good, bad = _dots(me.advantages), _dots(me.flaws)
-    if (good, bad) == (ADVANTAGES, FLAWS):
+    advantages, flaws = ruled(world).advantages, ruled(world).flaws
+    if (good, bad) == (advantages, flaws):
         return None
-    fix = " Take some off on your sheet." if good > ADVANTAGES or bad > FLAWS else ""
+    fix = " Take some off on your sheet." if good > advantages or bad > flaws else ""
     return (
-        f"You have {good} of {ADVANTAGES} dots of advantages, and {bad} of {FLAWS} of flaws.{fix}"
+        f"You have {good} of {advantages} dots of advantages, and {bad} of {flaws} of flaws.{fix}"
     )
 
 

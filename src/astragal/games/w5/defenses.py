@@ -1,10 +1,10 @@
 """W5-22 to W5-25: what someone can fight with, and how they meet an attack."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeVar
+from typing import Annotated, NamedTuple, TypeVar
 
 from astragal.games.w5.contests import introduce, no_defense, opposing_pool
-from astragal.games.w5.items import THROWN, UNARMED, Weapon
+from astragal.games.w5.items import NATURAL_TABLE, THROWN, UNARMED, Weapon
 from astragal.games.w5.pools import Approach, Pool, build_pool
 from astragal.games.w5.rolling import in_dice
 from astragal.games.w5.sheet import Fighter, Garou
@@ -23,19 +23,37 @@ from astragal.games.w5.turns import (
 )
 from astragal.rules import (
     Context,
+    Field,
     HowMany,
+    Item,
     Modifier,
     OneOf,
     Option,
     Reader,
+    RuleTable,
     keyed,
     question,
     this_round,
 )
 
 F = TypeVar("F", bound=Fighter)
-COVER = {"none": -2, "limited": 0, "good": 1, "superior": 2}
 DEFEND = ("", False)
+
+
+class Cover(Item, frozen=True, kw_only=True):
+    dice: Annotated[int, Field("Dice to the dodge", -5, 5)] = 0
+
+
+COVER_TABLE = RuleTable(
+    "cover",
+    "Cover",
+    (
+        Cover(id=key, name=key.title(), dice=dice)
+        for key, dice in {"none": -2, "limited": 0, "good": 1, "superior": 2}.items()
+    ),
+    rule="W5-23",
+    closed=True,
+)
 
 
 class Defense(NamedTuple):
@@ -45,14 +63,15 @@ class Defense(NamedTuple):
     weapon: Weapon | None = None
 
 
-def arms(who: Fighter) -> tuple[Weapon, ...]:
+def arms(world: Reader, who: Fighter) -> tuple[Weapon, ...]:
     """Best suited first. Frenzy closes in with natural weapons (W5-67)."""
+    row = NATURAL_TABLE.of(world).row
     if not isinstance(who, Garou):
-        return (*who.weapons, UNARMED)
-    natural = who.body.weapons or (UNARMED,)
+        return (*who.weapons, row(UNARMED.key))
+    natural = tuple([row(weapon.key) for weapon in who.body.weapons])
     if frenzied(who) or not who.body.hands:
-        return natural
-    return (*who.body.weapons, *who.weapons, UNARMED, THROWN)
+        return natural or (row(UNARMED.key),)
+    return (*natural, *who.weapons, row(UNARMED.key), row(THROWN.key))
 
 
 def show_arms(ctx: Context, who: F) -> F:
@@ -109,20 +128,20 @@ def earlier_opponents(world: Reader, who: Fighter, attacker: Fighter) -> tuple[M
 
 def can_answer(weapon: Weapon, ranged: bool) -> bool:
     """W5-22, W5-23."""
-    return weapon.ranged == ranged and weapon is not THROWN
+    return weapon.ranged == ranged and weapon.key != THROWN.key
 
 
 def _answers(world: Reader, me: Fighter, attacker: Fighter, ranged: bool) -> list[Weapon]:
     if cannot_act(world, me) or out_of_reach(world, me, attacker):
         return []
-    return [weapon for weapon in arms(me) if can_answer(weapon, ranged)]
+    return [weapon for weapon in arms(world, me) if can_answer(weapon, ranged)]
 
 
-def _way_to_guard(me: Fighter, ranged: bool) -> tuple[Approach, str]:
+def _way_to_guard(world: Reader, me: Fighter, ranged: bool) -> tuple[Approach, str]:
     """W5-24. In close combat, a Garou defends with whichever pool is the largest."""
     ways = {} if frenzied(me) else {Approach("dexterity", "athletics", reaction=True): "dodges"}
     if isinstance(me, Garou) and not ranged:
-        for weapon in arms(me):
+        for weapon in arms(world, me):
             if not weapon.ranged:
                 ways[Approach(weapon.attribute, weapon.skill, reaction=True)] = "fends it off"
         return max(
@@ -144,8 +163,8 @@ def meet_the_attack(
     """The weapon to answer with, if any, and whether with only part of the pool."""
     verb = "Shoot back" if ranged else "Fight back"
     weapons = _answers(ctx, me, attacker, ranged)
-    weapons = [weapon for weapon in weapons if weapon is not UNARMED] or weapons
-    approach, doing = _way_to_guard(me, ranged)
+    weapons = [weapon for weapon in weapons if weapon.key != UNARMED.key] or weapons
+    approach, doing = _way_to_guard(ctx, me, ranged)
     label = "Dodge" if doing == "dodges" else "Fend it off"
     options = [Option("defend", label, DEFEND, f"{approach.title}. A win deals no damage.")]
     options += [Option(w.key, f"{verb}: {w.name}", (w.key, False), w.summary) for w in weapons]
@@ -176,7 +195,7 @@ def _fight_back(
 ) -> Defense | None:
     """None if there is no such weapon to hand by now."""
     me = ctx.now(me)
-    if (weapon := keyed(arms(me), key)) is None:
+    if (weapon := keyed(arms(ctx, me), key)) is None:
         return None
     pool = opposing_pool(ctx, me, wielding(weapon), f"answers with {weapon.name}")
     spent = dice_spent(ctx, me)
@@ -195,9 +214,9 @@ def guard(ctx: Context, me: Fighter, ranged: bool, cover: str, more: tuple[Modif
     """A defense that deals no damage."""
     if _defenseless(me, ranged):
         return no_defense(ctx, me)
-    approach, doing = _way_to_guard(me, ranged)
-    if ranged and COVER[cover]:
-        more += (Modifier("No cover" if cover == "none" else "Cover", COVER[cover]),)
+    approach, doing = _way_to_guard(ctx, me, ranged)
+    if ranged and (dice := COVER_TABLE.of(ctx).row(cover).dice):
+        more += (Modifier("No cover" if cover == "none" else "Cover", dice),)
     return introduce(ctx, opposing_pool(ctx, me, approach._replace(more=more), doing))
 
 

@@ -5,30 +5,54 @@ from typing import Annotated
 
 from astragal.games.w5.npcs import Npc
 from astragal.games.w5.turns import helpless, note
-from astragal.rules import GM, Context, Targets, action, this_round
+from astragal.rules import (
+    GM,
+    Context,
+    Die,
+    Field,
+    Reader,
+    Row,
+    RuleTable,
+    Targets,
+    action,
+    this_round,
+)
 
 WITNESS = note("witness", "Has seen a werewolf in this scene", "W5-78")
-REACTIONS = (
-    (1, 5, "Fear", "Forgets"),
-    (6, 9, "Controlled fear", "Usually forgets"),
-    (10, 10, "Resignation", "Remembers"),
+_HIGHEST = 10
+
+
+class Reaction(Row, frozen=True, kw_only=True):
+    memory: Annotated[str, Field("Afterwards")] = ""
+
+
+REACTION_TABLE = RuleTable(
+    "delirium",
+    "Delirium",
+    (
+        Reaction(faces="1-5", name="Fear", memory="Forgets"),
+        Reaction(faces="6-9", name="Controlled fear", memory="Usually forgets"),
+        Reaction(faces="10", name="Resignation", memory="Remembers"),
+    ),
+    rule="W5-78",
+    die=Die(_HIGHEST),
+    heading="Composure + Resolve",
 )
-"""From and to what Composure + Resolve, with what becomes of the memory."""
 
 
-def _reaction(witness: Npc) -> str:
+def _reaction(world: Reader, witness: Npc) -> str:
     """An NPC's Willpower is its Composure + Resolve (W5-17)."""
     if witness.nature == "animal":
         return "Flees by instinct"
     if witness.unshaken or not witness.mortal:
         return "Immune"
-    *_, reaction, memory = [row for row in REACTIONS if row[0] <= witness.willpower][-1]
-    return f"{reaction}, {memory}"
+    row = REACTION_TABLE.of(world).at(min(witness.willpower, _HIGHEST))
+    return ", ".join(filter(None, (row.name, row.memory)))
 
 
 def _tell(ctx: Context, witnesses: Sequence[Npc]) -> None:
     if witnesses:
-        reactions = " ".join(f"{who.name}: {_reaction(who).lower()}." for who in witnesses)
+        reactions = " ".join(f"{who.name}: {_reaction(ctx, who).lower()}." for who in witnesses)
         ctx.tell(f"The Delirium. {reactions}", rule="W5-78", audience=GM)
 
 

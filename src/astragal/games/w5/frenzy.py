@@ -4,7 +4,7 @@ from typing import Annotated
 
 from astragal.games.w5.delirium import be_seen
 from astragal.games.w5.difficulty import roll_in_the_open
-from astragal.games.w5.forms import FORMS
+from astragal.games.w5.forms import form_of
 from astragal.games.w5.inputs import SomeGarou
 from astragal.games.w5.pools import Approach, build_pool
 from astragal.games.w5.rolling import RESULTS, spend_willpower, willpower_to_spend
@@ -44,7 +44,7 @@ def enter_frenzy(ctx: Context, me: Garou) -> None:
     FRENZY.give(ctx, RAMPAGING.end(ctx, me))
     ctx.set(me, rage=MOST_RAGE)
     if me.form != "crinos":
-        rage_checks(ctx, me, FORMS["crinos"].checks)
+        rage_checks(ctx, me, form_of(ctx, "crinos").checks)
         take_form(ctx, me, "crinos")
         be_seen(ctx)
 

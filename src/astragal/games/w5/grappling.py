@@ -80,13 +80,15 @@ def _locked_with(world: Reader, me: Fighter) -> list[Offer]:
     ]
 
 
-def _close_arms(who: Fighter) -> list[Weapon]:
-    return [weapon for weapon in arms(who) if weapon.skill == "brawl"]
+def _close_arms(world: Reader, who: Fighter) -> list[Weapon]:
+    return [weapon for weapon in arms(world, who) if weapon.skill == "brawl"]
 
 
 @question.passing("")
 def press_the_hold(ctx: Context, holder: Fighter) -> OneOf[str]:
-    options = [Option(w.key, f"Hurt them: {w.name}", w.key, w.summary) for w in _close_arms(holder)]
+    options = [
+        Option(w.key, f"Hurt them: {w.name}", w.key, w.summary) for w in _close_arms(ctx, holder)
+    ]
     options.append(Option("just hold", "Just hold them", ""))
     prompt = f"What does {holder.name} do with the hold?"
     return OneOf(holder, prompt, options, "just hold", rule="W5-26", wants="either")
@@ -133,7 +135,7 @@ def struggle(
     elif not kept:
         HELD.end(ctx, held)
     elif lead > 0 and (key := press_the_hold(ctx, show_arms(ctx, holder))):
-        weapon = keyed(arms(ctx.now(holder)), key)
+        weapon = keyed(arms(ctx, ctx.now(holder)), key)
         land(ctx, Side.armed(hands[0 if holding else 1], weapon), held, lead)
 
 

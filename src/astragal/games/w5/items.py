@@ -10,7 +10,7 @@ from astragal.games.w5.traits import (
     pool_name,
     trait_name,
 )
-from astragal.rules import Field, Item, counted, signed
+from astragal.rules import Field, Item, RuleTable, counted, signed
 
 HARMS = {
     "blunt": "Superficial to anyone",
@@ -67,6 +67,15 @@ WEAPONS = {
         _GUN.having(name="Shotgun", damage=4),
     )
 }
+WEAPON_TABLE = RuleTable("weapons", "Weapons", WEAPONS.values(), rule="W5-R17")
+NATURAL_TABLE = RuleTable(
+    "natural_weapons",
+    "Natural weapons",
+    (UNARMED, CLAWS, BITE, THROWN),
+    rule="W5-R17",
+    closed=True,
+    fixed=("skill",),
+)
 
 
 class Power(Item, frozen=True, kw_only=True):

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from astragal.games.w5.items import WEAPONS
+from astragal.games.w5.items import WEAPON_TABLE
 from astragal.games.w5.sheet import Fighter
 from astragal.games.w5.traits import EVERY_SKILL as EVERY_SKILL
 from astragal.games.w5.traits import TRACKERS
@@ -97,11 +97,11 @@ def make_npc(
     mental: Annotated[int, Number("Mental", 1, LARGEST_POOL)] = 4,
     health: Annotated[int, Number("Health", 1, 20)] = 5,
     willpower: Annotated[int, Number("Willpower", 1, 20)] = 4,
-    weapon: Annotated[str | None, Choice("Weapon", {name: name for name in WEAPONS})] = None,
+    weapon: Annotated[str | None, WEAPON_TABLE.choice("Weapon")] = None,
     hidden: Annotated[bool, Toggle("Hidden from the players")] = False,
 ) -> None:
     text = f"{name} waits out of sight." if hidden else f"{name} enters the story."
     ctx.tell(text, audience=GM if hidden else EVERYONE)
     npc = Npc(name=name, nature=nature, physical=physical, social=social, mental=mental)
-    weapons = (WEAPONS[weapon],) if weapon else ()
+    weapons = (WEAPON_TABLE.of(ctx).row(weapon),) if weapon else ()
     ctx.create(npc.having(health=health, willpower=willpower, weapons=weapons, hidden=hidden))

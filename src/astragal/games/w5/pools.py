@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from astragal.games.w5.forms import form_of
 from astragal.games.w5.npcs import Npc
 from astragal.games.w5.rolling import Hand, in_dice
 from astragal.games.w5.rulings import ruled
@@ -128,11 +129,13 @@ def _is_talk(approach: Approach, group: str) -> bool:
     return group == "social" and approach.skill != "intimidation" and not approach.power
 
 
-def _form(me: Garou, approach: Approach, group: str, also: set[str]) -> Iterator[Modifier]:
+def _form(
+    world: Reader, me: Garou, approach: Approach, group: str, also: set[str]
+) -> Iterator[Modifier]:
     """W5-58, W5-59, W5-63, W5-64."""
     name, prowling = me.body.name, me.form == "hispo" and approach.skill == "stealth"
-    if group == "physical" and me.body.physical and not prowling:
-        yield Modifier(name, me.body.physical)
+    if group == "physical" and not prowling and (dice := form_of(world, me.form).physical):
+        yield Modifier(name, dice)
     if prowling or "unnoticed" in also:
         yield Modifier(name, -2, "Hard to miss")
     if me.form == "glabro" and _is_talk(approach, group) and "not_humans" not in also:
@@ -164,7 +167,7 @@ def build_pool(ctx: Context, who: Fighter, approach: Approach) -> Pool:
     group = approach.group or group_of(approach.attribute, approach.skill)
     also = {each for each in approach.also if _could_count(who, each)}
     if isinstance(who, Garou):
-        sources = [*_traits(who, approach), *_form(who, approach, group, also)]
+        sources = [*_traits(who, approach), *_form(ctx, who, approach, group, also)]
         sources += _renown(who, group, also)
     else:
         assert isinstance(who, Npc)

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from astragal.games.w5.forms import form_of
 from astragal.games.w5.sheet import Garou
 from astragal.games.w5.traits import named
 from astragal.games.w5.turns import (
@@ -55,7 +56,7 @@ def regenerate(
     *,
     kind: Annotated[str, Choice("Damage", named(*CHECKS))] = "superficial",
 ) -> None:
-    checks, most = CHECKS[kind], 1 if kind == "aggravated" else me.body.regenerates
+    checks, most = CHECKS[kind], 1 if kind == "aggravated" else form_of(ctx, me.form).regenerates
     if not (levels := min(most, getattr(me, f"health_{kind}"))):
         raise Refusal(f"{me.name} has no {kind.title()} Health damage to regenerate.")
     healing = f"{levels} {kind.title()}"

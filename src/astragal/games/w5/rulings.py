@@ -29,6 +29,12 @@ class W5Rulings(Rulings, tag="rulings/1", frozen=True, kw_only=True):
     silver_wounds_enrage: Annotated[
         bool, Field("Silver wounds give Rage, as its touch does", rule="W5-R12")
     ] = True
+    attributes_at_4: Annotated[int, Field("New Attributes at 4", 0, 2, rule="W5-R15")] = 1
+    attributes_at_3: Annotated[int, Field("New Attributes at 3", 1, 4, rule="W5-R15")] = 3
+    attributes_at_1: Annotated[int, Field("New Attributes at 1", 0, 2, rule="W5-R15")] = 1
+    specialties: Annotated[int, Field("Starting specialties", 1, 9, rule="W5-R15")] = 3
+    advantages: Annotated[int, Field("Starting dots of advantages", 0, 20, rule="W5-R15")] = 7
+    flaws: Annotated[int, Field("Starting dots of flaws", 0, 10, rule="W5-R15")] = 2
     attribute_cost: Annotated[int, Field("XP a dot, for an Attribute", 1, 20, rule="W5-R19")] = 5
     renown_cost: Annotated[int, Field("XP a dot, for Renown", 1, 20, rule="W5-R19")] = 5
     skill_cost: Annotated[int, Field("XP a dot, for a Skill", 1, 20, rule="W5-R19")] = 3

@@ -7,7 +7,7 @@ from astragal.games.w5.conflicts import close_conflict
 from astragal.games.w5.inputs import EveryGarou
 from astragal.games.w5.sheet import PACK, Fighter, Garou, Pack
 from astragal.games.w5.shifting import maintain_form
-from astragal.games.w5.traits import TRIBES
+from astragal.games.w5.traits import TRIBE_TABLE
 from astragal.games.w5.turns import HELD, frenzied
 from astragal.games.w5.wolf import end_frenzy
 from astragal.rules import (
@@ -107,6 +107,7 @@ def end_session(
     ctx.add(pack, session=1, story=int(story))
     for me in true:
         if me.willpower_aggravated:
-            renown = TRIBES.get(me.tribe, "their tribe’s Renown")
+            tribe = TRIBE_TABLE.of(ctx).get(me.tribe)
+            renown = tribe.renown if tribe else "their tribe’s Renown"
             ctx.tell(f"{me.name} has lived by {renown}.", rule="W5-40")
             ctx.change(me, lambda now: now.with_track("willpower", lambda t: t.healed(0, 1)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, ClassVar, Self
 
-from astragal.games.w5.forms import FORM_NAMES, NATURAL_FORMS, Form
+from astragal.games.w5.forms import FORM_NAMES, NATURAL_FORMS, Form, form_of
 from astragal.games.w5.forms import FORMS as FORMS
 from astragal.games.w5.items import Advantage, Experience, Gift, Power, Specialty, Weapon
 from astragal.games.w5.tracks import Track
@@ -11,7 +11,7 @@ from astragal.games.w5.traits import ATTRIBUTES as ATTRIBUTES
 from astragal.games.w5.traits import RENOWN as RENOWN
 from astragal.games.w5.traits import SKILLS as SKILLS
 from astragal.games.w5.traits import TRACKERS
-from astragal.rules import Affected, Character, Field, Item, Record, Stock
+from astragal.rules import Affected, Character, Field, Item, Reader, Record, Stock
 
 MOST_RAGE = 5
 BOXES = 5
@@ -146,6 +146,9 @@ class Garou(Fighter, tag="garou/1", frozen=True, kw_only=True):
     @property
     def body(self) -> Form:
         return FORMS[self.form]
+
+    def body_in(self, world: Reader) -> Form:
+        return form_of(world, self.form)
 
     @property
     def health(self) -> int:

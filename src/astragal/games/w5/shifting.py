@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from astragal.games.w5.delirium import be_seen
-from astragal.games.w5.forms import FORM_NAMES, FORMS, Form
+from astragal.games.w5.forms import FORM_NAMES, FORM_TABLE, FORMS, Form, form_of
 from astragal.games.w5.sheet import Garou
 from astragal.games.w5.turns import (
     SHIFTED,
@@ -51,13 +51,13 @@ def _forms(world: Reader, me: Garou) -> list[Offer]:
     return [
         Offer(
             f"Shift to {form.name}",
-            {"form": key},
-            "claw" if key == "crinos" else "skin" if form.hands else "paw",
+            {"form": form.key},
+            "claw" if form.key == "crinos" else "skin" if form.hands else "paw",
             _cost_and_gains(form),
-            group="" if urgent and key == "crinos" else "Change form",
+            group="" if urgent and form.key == "crinos" else "Change form",
         )
-        for key, form in FORMS.items()
-        if key != me.form and (me.rage or not form.supernatural)
+        for form in FORM_TABLE.of(world).rows
+        if form.key != me.form and (me.rage or not form.supernatural)
     ]
 
 
@@ -77,7 +77,7 @@ _cannot_shift = either(cannot_act, in_frenzy, _has_shifted)
     unavailable=_cannot_shift,
 )
 def shift(ctx: Context, me: Garou, *, form: Annotated[str, Choice("Form", FORM_NAMES)]) -> None:
-    new = FORMS[form]
+    new = form_of(ctx, form)
     if form == me.form:
         raise Refusal(f"{me.name} is already in {new.name}; pick another form.")
     if new.supernatural and not me.rage:
@@ -102,7 +102,10 @@ def keep_the_form(ctx: Context, me: Garou) -> OneOf[bool]:
     options = [Option("revert", f"Go back to {FORMS[me.natural_form].name}", False)]
     if me.rage and me.body.supernatural:
         options.insert(
-            0, Option("keep", f"Stay in {me.body.name}", True, in_checks(me.body.checks))
+            0,
+            Option(
+                "keep", f"Stay in {me.body.name}", True, in_checks(form_of(ctx, me.form).checks)
+            ),
         )
     prompt = "A new scene: keep your form?"
     return OneOf(me, prompt, options, "revert", rule="W5-55", wants="either")
@@ -115,7 +118,7 @@ def maintain_form(ctx: Context, me: Garou) -> None:
     me = ctx.now(me)
     if keeps:
         ctx.tell(f"{me.name} holds on to {me.body.name}.", rule="W5-55")
-        rage_checks(ctx, me, me.body.checks if me.rage else 0)
+        rage_checks(ctx, me, form_of(ctx, me.form).checks if me.rage else 0)
         without_rage(ctx, me)
     elif me.body.supernatural and not frenzied(me):
         ctx.tell(f"{me.name} goes back to {FORMS[me.natural_form].name}.", rule="W5-55")

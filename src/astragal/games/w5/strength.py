@@ -10,15 +10,28 @@ from astragal.games.w5.sheet import Garou
 from astragal.games.w5.simple_tests import OTHER_ROLLS
 from astragal.games.w5.traits import named
 from astragal.games.w5.turns import helpless, take_turn
-from astragal.rules import Choice, Context, Number, action
-
-LIFTS = (20, 45, 115, 180, 250, 360, 410, 455, 545, 680, 910, 1300, 1800, 2250, 2750)
-"""Kilograms, from Strength 1."""
+from astragal.rules import Choice, Context, Field, Item, Number, Reader, RuleTable, action
 
 
-def lifts(me: Garou, dragging: bool = False) -> int:
+class Lift(Item, frozen=True, kw_only=True):
+    kilograms: Annotated[int, Field("Kilograms", 0, 9999)] = 0
+
+
+_KILOGRAMS = (20, 45, 115, 180, 250, 360, 410, 455, 545, 680, 910, 1300, 1800, 2250, 2750)
+LIFT_TABLE = RuleTable(
+    "lifting",
+    "Lifting",
+    (Lift(id=str(n), name=f"Strength {n}", kilograms=kg) for n, kg in enumerate(_KILOGRAMS, 1)),
+    rule="W5-28",
+    closed=True,
+    fixed=("name",),
+)
+
+
+def lifts(world: Reader, me: Garou, dragging: bool = False) -> int:
     """A form's dice count as Strength here (W5-R6)."""
-    return LIFTS[me.strength + me.body.physical + dragging - 1]
+    strength = me.strength + me.body_in(world).physical + dragging
+    return LIFT_TABLE.of(world).row(str(min(strength, len(_KILOGRAMS)))).kilograms
 
 
 @action(
@@ -48,7 +61,7 @@ def feat_of_strength(
         for who in (me, *helpers):
             take_turn(ctx, who, feat.title())
 
-    most = lifts(me, feat == "drag")
+    most = lifts(ctx, me, feat == "drag")
     if feat in ("lift", "drag") and weight <= most:
         ctx.declare(f"{feat.title()} {weight} kg", f"No roll up to {most} kg")
         begin()

@@ -257,7 +257,7 @@ def _best_weapon(ctx: Context, id: str, grievous: frozenset[str]) -> tuple[Weapo
         damage = build_pool(ctx, me, wielding(weapon)).size + 2 * weapon.damage
         return damage * (4 if weapon.harm in grievous else 1)
 
-    weapon = max((weapon for weapon in arms(me) if weapon is not THROWN), key=promise)
+    weapon = max((weapon for weapon in arms(ctx, me) if weapon.key != THROWN.key), key=promise)
     return weapon, rank_of(ctx, me, weapon, False), rank_of(ctx, me, weapon, True)
 
 

@@ -1,5 +1,9 @@
 """W5-R14, W5-R16: the names on a sheet."""
 
+from typing import Annotated
+
+from astragal.rules import Field, Item, RuleTable
+
 ATTRIBUTES = {
     "physical": ("strength", "dexterity", "stamina"),
     "social": ("charisma", "manipulation", "composure"),
@@ -63,6 +67,16 @@ TRIBES = {
     "Silver Fang": "honor",
 }
 """Each with its Renown."""
+
+
+class Tribe(Item, frozen=True, kw_only=True):
+    renown: Annotated[str, Field("Renown", choices={r: r.title() for r in RENOWN})] = "glory"
+
+
+TRIBE_TABLE = RuleTable(
+    "tribes", "Tribes", (Tribe(name=n, renown=r) for n, r in TRIBES.items()), rule="W5-R16"
+)
+AUSPICE_TABLE = RuleTable("auspices", "Auspices", (Item(name=n) for n in AUSPICES), rule="W5-R16")
 
 
 def trait_name(trait: str) -> str:
