@@ -49,7 +49,8 @@ def gm_at(game):
 
 
 def cpu_seconds():
-    return sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children(recursive=True))
+    """With that of workers that have been stopped."""
+    return sum(sum(each.cpu_times()[:4]) for each in psutil.Process().children(recursive=True))
 
 
 def seconds(send, game, skip=0):
@@ -69,7 +70,9 @@ def times(game):
     with gm_at(game) as send:
         send()
         time.sleep(PICKING)
-        return cold, seconds(send, game), seconds(send, game, skip=1)
+        opened = seconds(send, game)
+        time.sleep(PICKING)
+        return cold, opened, seconds(send, game, skip=1)
 
 
 def main():
