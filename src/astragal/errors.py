@@ -19,6 +19,10 @@ class NotFound(Refusal):
     """No such game, action, record or question, as far as the asker may know."""
 
 
+class BrokenGame(NotFound):
+    """It is installed, but cannot be loaded."""
+
+
 class Gone(NotFound):
     def __init__(self) -> None:
         super().__init__("Something that this needs has left the table; start it again.")

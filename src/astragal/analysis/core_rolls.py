@@ -37,6 +37,8 @@ def find_action(game: str, words: Sequence[str]) -> tuple[Game, Action]:
             f"or choose {listing(game_ids(), 'or')}."
         )
     found = find_game(game)
+    if not found.rolls:
+        raise NotFound(f"{found.name} has no roll without a sheet; play it at a table.")
     if not words:
         rolls = listing((f"“{found.id} {roll.id}”" for roll in found.rolls), "or")
         raise Refusal(f"{quote(game)} is a game, not a roll; write {rolls}.")

@@ -92,12 +92,15 @@ def games(words: tuple[str, ...]) -> None:
     """List the games, or one game's actions and inputs."""
     at_most(1, words, "name one game")
     from astragal.cli.show_games import show_game, show_games
-    from astragal.rules.game import find_game, installed_games
+    from astragal.rules.game import broken_games, checked_game, installed_games
 
     if words:
-        show_game(find_game(words[0]))
+        show_game(checked_game(words[0]))
     else:
         show_games(installed_games())
+        flush()
+        for reason in broken_games():
+            complain(reason)
 
 
 @astragal.command(context_settings=_NOTATION)

@@ -16,7 +16,9 @@ def show_games(games: Sequence[Game]) -> None:
     for game in games:
         out.say((game.id.ljust(width), "bold cyan"), (game.name, "bold"))
         out.say(game.tagline, indent=width)
-        out.say((f"Rolls: {', '.join(roll.id for roll in game.rolls)}", "dim"), indent=width)
+        out.say(
+            (f"Rolls: {', '.join(roll.id for roll in game.rolls) or 'none'}", "dim"), indent=width
+        )
     out.say()
     out.say("“astragal games GAME” lists a game’s actions and inputs.")
 

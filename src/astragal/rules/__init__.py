@@ -20,7 +20,7 @@ from astragal.rules.clock import (
 )
 from astragal.rules.conditions import Condition, end_effects, end_of, use_effect
 from astragal.rules.context import Asking, Context, Reader, question, step
-from astragal.rules.creation import Creation, unnamed
+from astragal.rules.creation import Creation, plain_creation, unnamed
 from astragal.rules.edge import EDGES, Edge, EdgeInput
 from astragal.rules.events import Modifier, signed, total_of
 from astragal.rules.fields import Field, Item, Part
@@ -166,6 +166,7 @@ __all__ = [
     "objection",
     "only",
     "pass_time",
+    "plain_creation",
     "question",
     "quote",
     "record_options",

@@ -73,7 +73,7 @@ class Action:
     @cached_property
     def actor_kind(self) -> type[Record] | None:
         """The type of the function's second argument, if it has one before the `*`."""
-        _, *rest = self._arguments
+        _, *rest = self.arguments
         if not rest or rest[0].kind is rest[0].KEYWORD_ONLY:
             return None
         kind: type[Record] = rest[0].annotation
@@ -82,7 +82,7 @@ class Action:
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         found = {}
-        for given in self._arguments:
+        for given in self.arguments:
             if given.kind is given.KEYWORD_ONLY:
                 name, notes = given.name, getattr(given.annotation, "__metadata__", ())
                 inputs = [note for note in notes if isinstance(note, Input)]
@@ -95,7 +95,7 @@ class Action:
         return found
 
     @cached_property
-    def _arguments(self) -> list[inspect.Parameter]:
+    def arguments(self) -> list[inspect.Parameter]:
         # Not through get_type_hints, which costs as much as some odds do.
         return list(inspect.signature(self.rule, eval_str=True).parameters.values())
 

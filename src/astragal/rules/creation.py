@@ -4,10 +4,11 @@ and taken again. It joins play when no step has a problem, or when the GM allows
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any
 
 from astragal.rules.actions import Action, Offer, action
 from astragal.rules.context import Context, Reader
+from astragal.rules.inputs import Text
 from astragal.rules.records import Character
 
 Problem = Callable[[Reader, Any], str | None]
@@ -20,7 +21,7 @@ class Creation:
     draft directly, so it judges the sheet and not how it came to be.
 
     `complete(ctx, draft)` does whatever is left, such as adding bonuses. It must cope with an
-    illegal draft. List `actions` among the game's own.
+    illegal draft. Its `actions` come first among the game's, unless the game lists them.
     """
 
     kind: type[Character]
@@ -43,6 +44,16 @@ class Creation:
 
 def unnamed(_: Reader, draft: Character) -> str | None:
     return "Give a name." if draft.name == "New character" else None
+
+
+def plain_creation(kind: type[Character]) -> Creation:
+    """A name is all that it asks for. Players fill in the rest on the sheet."""
+    return Creation(kind, {pick_name: unnamed})
+
+
+@action("Name", "Then fill in your sheet, by tapping it.")
+def pick_name(ctx: Context, me: Character, *, name: Annotated[str, Text("Name", 60)]) -> None:
+    ctx.set(me, name=name)
 
 
 def _problems(world: Reader, draft: Character) -> list[str]:

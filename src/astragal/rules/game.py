@@ -1,7 +1,9 @@
 """What a game declares about itself, and how installed games are found."""
 
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from importlib.metadata import EntryPoint, entry_points
@@ -10,20 +12,21 @@ from typing import Any
 
 import msgspec
 
-from astragal.errors import unknown
+from astragal.errors import BrokenGame, unknown
 from astragal.rules.abilities import Ability, Hook, Moment
 from astragal.rules.actions import Action
 from astragal.rules.charts import Chart, plain_chart
 from astragal.rules.clock import Clock
 from astragal.rules.conditions import Condition
 from astragal.rules.context import Context, Reader, Records
-from astragal.rules.creation import Creation
+from astragal.rules.creation import Creation, plain_creation
+from astragal.rules.declarations import Mistake, check_parts, check_whole
 from astragal.rules.fields import Item, fields_of
 from astragal.rules.importing import Importer
 from astragal.rules.props import PROPS, Boundaries
-from astragal.rules.records import Character, Record, Rulings, Scene, Settings
+from astragal.rules.records import Character, NoRulings, Record, Rulings, Scene, Settings
 from astragal.rules.rounds import Round
-from astragal.rules.stored import Codec
+from astragal.rules.stored import Codec, name_and_version
 from astragal.rules.tables import Rewritable, RuleTable
 from astragal.rules.tactics import Tactics
 
@@ -40,6 +43,13 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     ruling: bool = False
     judgement: bool = False
     section: str = ""
+
+
+class _ReadyFile(msgspec.Struct, forbid_unknown_fields=True):
+    name: str = ""
+    scene: str = "First scene"
+    opening: str = ""
+    record: list[dict[str, Any]] = []
 
 
 @dataclass(frozen=True)
@@ -66,7 +76,7 @@ class Ready:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Game:
-    """`folder` holds `ready.toml`, `reference.toml`, `sheet.html` and `static/`.
+    """`folder` may hold `ready.toml`, `reference.toml`, `sheet.html`, `art.svg` and `static/`.
 
     `rolls` are the core rolls that need no sheet: actions whose actor is a blank character.
     `starting` are the records that every campaign begins with. A game with `round_seconds` keeps
@@ -82,7 +92,7 @@ class Game:
     tagline: str
     folder: Path
     records: tuple[type[Record], ...]
-    rulings: type[Rulings]
+    rulings: type[Rulings] = NoRulings
     actions: tuple[Action, ...]
     rolls: tuple[Action, ...] = ()
     abilities: tuple[Ability, ...] = ()
@@ -106,6 +116,11 @@ class Game:
         return find_game, (self.id,)
 
     def __post_init__(self) -> None:
+        check_parts(self)
+        if not (self.creation or (self.folder / "ready.toml").exists()) and self._players:
+            object.__setattr__(self, "creation", plain_creation(self._players[0]))
+        if self.creation and self.creation.actions[0] not in self.actions:
+            object.__setattr__(self, "actions", (*self.creation.actions, *self.actions))
         for table in self.tables:
             table.game = self.id
         # So that a bad declaration shows on loading, and the first odds do not wait to read it.
@@ -142,13 +157,24 @@ class Game:
 
     @cached_property
     def reference(self) -> dict[str, Rule]:
-        return msgspec.convert(self._toml("reference.toml"), dict[str, Rule])
+        with self._reading("reference.toml") as data:
+            return msgspec.convert(data, dict[str, Rule])
 
     @cached_property
     def ready(self) -> Ready:
-        data = self._toml("ready.toml")
-        records = tuple(self.codec.revive(record) for record in data["record"])
-        return Ready(data["name"], data["scene"], data["opening"], records)
+        """With no file, one blank character of each kind."""
+        with self._reading("ready.toml") as data:
+            found = msgspec.convert(data, _ReadyFile)
+            records = tuple(map(self.codec.revive, found.record)) if data else self._blanks()
+        return Ready(found.name or self.name, found.scene, found.opening, records)
+
+    @property
+    def _players(self) -> list[type[Character]]:
+        return [kind for kind in self.records if issubclass(kind, Character) and not kind().foe]
+
+    def _blanks(self) -> tuple[Record, ...]:
+        kinds = (kind for kind in self.records if issubclass(kind, Character))
+        return tuple(kind(id=name_and_version(kind)[0], name=kind.__name__) for kind in kinds)
 
     @cached_property
     def ruling_table(self) -> Rewritable[Rulings]:
@@ -174,8 +200,14 @@ class Game:
     def roll(self, id: str) -> Action:
         return _pick(f"{self.id} roll", id, self.rolls)
 
-    def _toml(self, name: str) -> dict[str, Any]:
-        return tomllib.loads((self.folder / name).read_text(encoding="utf-8"))
+    @contextmanager
+    def _reading(self, name: str) -> Iterator[dict[str, Any]]:
+        """A file that is not there is empty."""
+        path = self.folder / name
+        try:
+            yield tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
+        except (ValueError, msgspec.ValidationError) as error:
+            raise Mistake(f"in {name}, {error}") from None
 
 
 def _pick(what: str, id: str, actions: tuple[Action, ...]) -> Action:
@@ -198,9 +230,59 @@ def game_ids() -> list[str]:
 def find_game(id: str) -> Game:
     if (point := _entry_points().get(id.lower())) is None:
         raise unknown("game", id, game_ids())
-    game: Game = point.load()
+    with _loading(point.name):
+        game = point.load()
+        if not isinstance(game, Game):
+            raise Mistake(f"its entry point, {point.value}, is not a Game")
+        if game.id != point.name:
+            raise Mistake(f"its id is {game.id!r}; give it and its entry point the same name")
     return game
 
 
+@cache
+def checked_game(id: str) -> Game:
+    """With its files read and all that it declares checked, which one roll need not wait for."""
+    game = find_game(id)
+    with _loading(game.id):
+        check_whole(game)
+    return game
+
+
+@contextmanager
+def _loading(id: str) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        cause = " ".join(str(error).split()).rstrip(".")
+        if not isinstance(error, Mistake):
+            cause = f"{type(error).__name__}: {cause}{_where(error)}"
+        stop = "" if cause.endswith("?") else "."
+        raise BrokenGame(f"The game “{id}” cannot be loaded: {cause}{stop}") from error
+
+
+def _where(error: BaseException) -> str:
+    """The last line that ran in the game's own code."""
+    others = (str(Path(__file__).parent), str(Path(traceback.__file__).parent / "importlib"), "<")
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [f for f in frames if not f.filename.startswith(others) and f.name == "<module>"]
+    return f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
+
+
 def installed_games() -> list[Game]:
-    return sorted(map(find_game, game_ids()), key=lambda game: game.order)
+    """Without the broken ones."""
+    games = []
+    for id in game_ids():
+        with suppress(BrokenGame):
+            games.append(checked_game(id))
+    return sorted(games, key=lambda game: game.order)
+
+
+def broken_games() -> list[str]:
+    """Why each of those cannot be loaded."""
+    reasons = []
+    for id in game_ids():
+        try:
+            checked_game(id)
+        except BrokenGame as broken:
+            reasons.append(str(broken))
+    return reasons

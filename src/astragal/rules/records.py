@@ -210,3 +210,7 @@ class Rulings(Record, frozen=True, kw_only=True):
     id: str = RULINGS_ID
 
     staffed: ClassVar[bool] = True
+
+
+class NoRulings(Rulings, tag="rulings/1", frozen=True, kw_only=True):
+    pass

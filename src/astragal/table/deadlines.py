@@ -54,6 +54,6 @@ def falling_due(db: Connection, now: str) -> list[tuple[str, str]]:
     return [(row.campaign, row.question) for row in db.execute(query.order_by(_ROW.due))]
 
 
-def pass_to_staff(campaign: Campaign, question: str) -> None:
-    row = update(schema.deadlines).where(_ROW.campaign == campaign.id, _ROW.question == question)
-    campaign.db.execute(row.values(overdue=True))
+def pass_to_staff(db: Connection, campaign: str, question: str) -> None:
+    row = update(schema.deadlines).where(_ROW.campaign == campaign, _ROW.question == question)
+    db.execute(row.values(overdue=True))

@@ -1,7 +1,7 @@
 """The table: one request, one transaction, then each seat's view."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from secrets import token_urlsafe
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from astragal.analysis.lineups import Lineup
 from astragal.dice.sources import RandomDice, Source
-from astragal.errors import NotAllowed, Refusal
+from astragal.errors import NotAllowed, NotFound, Refusal
 from astragal.rules.actions import Outcome
 from astragal.rules.game import Game, find_game
 from astragal.table import acting, lists, moderation, notes, pictures, requests
@@ -196,8 +196,10 @@ class Table:
             return questions(campaign, seat, None, reckon if sees_odds(campaign, seat) else never)
 
     def waiting(self, seat: Seat) -> list[lists.Waiting]:
-        with self.reading(seat.campaign) as campaign:
+        """Nothing, if its game is broken or gone: other campaigns' pages ask this too."""
+        with suppress(NotFound), self.reading(seat.campaign) as campaign:
             return lists.waiting(campaign, campaign.seat(seat.id))
+        return []
 
     def scenes(self, seat: Seat) -> list[lists.Listed]:
         with self.reading(seat.campaign) as campaign:
@@ -233,8 +235,9 @@ class Table:
                         writer = Writer(campaign, campaign.seats[0], self.dice, self.now())
                         acting.time_out(writer, question)
             except Exception as error:
-                with self.writing(id) as campaign:
-                    pass_to_staff(campaign, question)
+                with self.database.writing() as db:  # its game may be what is broken
+                    pass_to_staff(db, id, question)
+                self._changed(id)
                 if not isinstance(error, Refusal):
                     raise
 
@@ -249,6 +252,9 @@ class Table:
     def writing(self, campaign: str) -> Iterator[Campaign]:
         with self.database.writing() as db:
             yield Campaign(db, campaign, self.find_game)
+        self._changed(campaign)
+
+    def _changed(self, campaign: str) -> None:
         for listener in self.listeners:
             listener(campaign)
 

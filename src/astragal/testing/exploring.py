@@ -12,6 +12,7 @@ from msgspec import structs
 
 from astragal.errors import Refusal
 from astragal.rules.context import Records
+from astragal.rules.declarations import Mistake, check_whole
 from astragal.rules.events import Change, Line
 from astragal.rules.fields import fields_of
 from astragal.rules.game import Game
@@ -89,11 +90,10 @@ class _Explorer:
         self._tried: Counter[str] = Counter()
 
     def check_declarations(self) -> None:
-        for action in (*self.game.actions, *self.game.rolls):
-            self._check_cited(action.rules)
-        self._check_cited(ability.rule for ability in self.game.abilities)
-        for kind in (self.game.rulings, *self.game.records):
-            self._check_cited(field.rule for field in fields_of(kind).values())
+        try:
+            check_whole(self.game)
+        except Mistake as mistake:
+            raise Fault(f"In {self.game.id}, {mistake}") from None
         for record in self.game.ready.records:
             for problem in out_of_range(record):
                 raise Fault(problem)

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
@@ -13,12 +13,12 @@ from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Mount
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from astragal.analysis.share import Share
 from astragal.analysis.workers import Workers
-from astragal.rules.game import installed_games
+from astragal.rules.game import Game, installed_games
 from astragal.table import Table
 from astragal.table.hosting import Beside, Hosting
 from astragal.table.reckoner import Reckoner
@@ -41,6 +41,7 @@ from astragal.web import (
 )
 from astragal.web.doors import Doors
 from astragal.web.http import problem
+from astragal.web.plain import theme
 
 DEADLINES_EVERY = 1
 
@@ -52,12 +53,16 @@ class Static(StaticFiles):
         return response
 
 
+def _look_of(game: Game) -> Iterator[BaseRoute]:
+    folder, path = game.folder / "static", f"/static/games/{game.id}"
+    if not (folder / "theme.css").is_file():
+        yield Route(f"{path}/theme.css", lambda _: Response(theme(game), media_type="text/css"))
+    if folder.is_dir():
+        yield Mount(path, Static(directory=folder))
+
+
 def create_app(table: Table, doors: Doors | None = None, bot: Beside | None = None) -> Starlette:
-    static = [
-        Mount(f"/static/games/{game.id}", Static(directory=game.folder / "static"))
-        for game in installed_games()
-        if (game.folder / "static").is_dir()
-    ]
+    static = [route for game in installed_games() for route in _look_of(game)]
     static.append(Mount("/static", Static(directory=Path(__file__).with_name("static"))))
     parts = (
         entrance,

@@ -7,7 +7,7 @@ from starlette.routing import Route
 
 from astragal.errors import NotAllowed, NotFound, Refusal
 from astragal.exchange.formats import LARGEST_CAMPAIGN
-from astragal.rules.game import installed_games
+from astragal.rules.game import broken_games, installed_games
 from astragal.table import Seat
 from astragal.web.http import HOST_COOKIE, SEAT_COOKIE, Call, endpoint, keep_key
 from astragal.web.templating import render
@@ -21,7 +21,9 @@ def start(call: Call) -> Response:
     games = {game.id: game for game in installed_games()}
     waiting = [item for seat in seats for item in call.table.waiting(seat)]
     shown = {"games": games, "campaigns": campaigns, "seats": seats, "waiting": waiting}
-    return HTMLResponse(render("start.html", host=host, largest=LARGEST_CAMPAIGN, **shown))
+    return HTMLResponse(
+        render("start.html", host=host, broken=broken_games(), largest=LARGEST_CAMPAIGN, **shown)
+    )
 
 
 @endpoint

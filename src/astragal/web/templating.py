@@ -2,6 +2,7 @@
 
 import sys
 from hashlib import sha256
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -19,6 +20,9 @@ from astragal.table.markdown import prose
 from astragal.table.safety import WAYS_ON
 from astragal.table.scenes import LONGEST_POST
 from astragal.table.wording import average, by_value, columns, highlights, percent
+from astragal.web.plain import art, plain
+
+_PLAIN_SHEET = Path(__file__).with_name("templates") / "plain" / "sheet.html"
 
 
 def constants(record: object) -> ModuleType:
@@ -43,6 +47,8 @@ def _game_file(name: str) -> str | None:
     game, _, file = rest.partition("/")
     if folder == "games" and (path := find_game(game).folder / file).is_file():
         return path.read_text(encoding="utf-8")
+    if folder == "games" and file == "sheet.html":
+        return _PLAIN_SHEET.read_text(encoding="utf-8")
     return None
 
 
@@ -61,6 +67,7 @@ _templates.filters["average"] = average
 _templates.globals.update(columns=columns, highlights=highlights)
 _templates.globals["in_each_case"] = by_value
 _templates.globals["largest_house_rules"] = house_files.LARGEST
+_templates.globals.update(plain=plain, art=art)
 _templates.tests["hidden"] = lambda value: isinstance(value, Hidden)
 _templates.tests["containing"] = lambda items, item: item in items
 _templates.globals.update(fields_of=fields_of, item_kinds=item_kinds, longest_post=LONGEST_POST)
