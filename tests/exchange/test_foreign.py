@@ -136,10 +136,28 @@ def test_a_companion_character():
     )
     assert list(map(str, who.gear)) == ["Lamp ×2", "Door key", "Trinket: A bent spoon"]
     assert found.unplaced == [
+        "The contractor “Pim”: the Warden can hire them again.",
         "skillInProgress: “hacking”",
         "Padded coat: damageReduction 1",
         "conditions.conditionType: “haunted”",
     ]
+
+
+@pytest.mark.parametrize(
+    ("written", "damage", "guessed"),
+    [
+        ("2D10 + 3 DMG", "2d10+3", False),
+        ("4d10[+] DMG", "4d10", True),
+        ("1d5 DMG + 2d10 DMG later", "1d5", True),
+        ("1d5-1 Wounds", "1d10+3", True),
+        ("1d10x10 DMG", "1d10+3", True),
+    ],
+)
+def test_a_weapon_known_only_by_its_model(written, damage, guessed):
+    weapons = [{"name": "", "weaponType": "Revolver", "damageString": written}]
+    found = read("mommyship", file("android") | {"weapons": weapons})
+    assert values(found.who.weapons[0], "name", "trait", "damage") == ("Revolver", "light", damage)
+    assert any("is no roll" in guess for guess in found.guesses) == guessed
 
 
 def test_the_mommyship_sheet_typed_in():

@@ -202,7 +202,7 @@ class Foreign:
                 lines.setdefault(owner, []).append(f"{where} {shown}".strip())
             else:
                 lines.setdefault(where, []).append(str(shown))
-        found = (f"{where}: {', '.join(values)}" for where, values in lines.items())
+        found = (f"{where}: {', '.join(dict.fromkeys(values))}" for where, values in lines.items())
         return list(dict.fromkeys([*self._account.left, *found]))
 
     def _untaken(

@@ -4,6 +4,7 @@ Combat becomes Savvy; an Android is a Mech and anyone else is Human, with no bon
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from astragal.games.mommyship.catalog import ARMOR, WEAPONS
@@ -82,23 +83,16 @@ def _credits(purse: Foreign) -> int:
 
 def _weapon(name: str, item: Foreign, damage: str, reach: str, wound: str) -> Weapon:
     """The last three are paths. Mothership has no weapon Traits."""
-    standard = WEAPONS.get(spelt_like(name, WEAPONS) or "")
-    weapon = item.fit(standard or Weapon(), name=name)
+    model = item.text("weaponType")
+    standard = WEAPONS.get(spelt_like(name, WEAPONS) or spelt_like(model, WEAPONS) or "")
+    weapon = item.fit(standard or Weapon(), name=name or model)
+    name = weapon.name
     weapon = weapon.having(reach=item.choice(reach, BANDS) or weapon.reach)
     if not standard:
         weapon = weapon.having(trait="heavy" if weapon.reach == "adjacent" else "light")
         item.guess(f"{name} is taken for a {weapon.trait.title()} weapon, from its range.")
 
-    dice = re.sub(r"dmg|damage|\s", "", item.peek(damage).lower())
-    if re.fullmatch(r"str(ength)?/10", dice):
-        weapon = weapon.having(damage="0", plus_tenth_of="strength")
-    else:
-        try:
-            read_dice(dice)
-            weapon = weapon.having(damage=dice, plus_tenth_of="")
-        except Refusal:
-            written = quote(item.peek(damage))
-            item.guess(f"{name} does {weapon.damage}, since {written} cannot be rolled here.")
+    weapon = _with_damage(weapon, item, item.peek(damage))
     item.skip(damage)
 
     if wounds := _WOUND.findall(item.peek(wound).lower()[:100]):
@@ -109,6 +103,21 @@ def _weapon(name: str, item: Foreign, damage: str, reach: str, wound: str) -> We
         weapon = weapon.having(wound=column, wound_edge=edge, other_wound=other)
     elif not standard:
         item.guess(f"{name} gives {COLUMNS[weapon.wound]} Wounds, since the file names none.")
+    return weapon
+
+
+def _with_damage(weapon: Weapon, item: Foreign, written: str) -> Weapon:
+    """Of "4d10 [+] DMG", the dice are kept."""
+    whole = re.sub(r"dmg|damage|\s", "", written.lower())
+    if re.fullmatch(r"str(ength)?/10", whole):
+        return weapon.having(damage="0", plus_tenth_of="strength")
+    first = re.match(r"\d*d\d+([-+]\d+(?![\dd]))?(?![\dx×*])", whole)
+    dice = first[0] if first and "wound" not in whole else whole
+    with suppress(Refusal):
+        read_dice(dice)
+        weapon = weapon.having(damage=dice, plus_tenth_of="")
+    if weapon.damage != whole:
+        item.guess(f"{weapon.name} does {weapon.damage}, as {quote(written)} is no roll here.")
     return weapon
 
 
@@ -262,8 +271,11 @@ FOUNDRY = Importer(
 def _from_companion(sheet: Foreign) -> Crew:
     sheet.skip("id", "thumbnailPath", "bonusStat", "creationComplete")
     for things in ("weapons", "armor", "equipment", "items"):
-        sheet.skip(*(f"{things}.*.{key}" for key in ("id", "baseType", "weaponType", "armorType")))
+        sheet.skip(*(f"{things}.*.{key}" for key in ("id", "baseType", "armorType")))
     sheet.skip("weapons.*.equipped", "equipment.*.equipped")
+    for hired in sheet.each("contractors"):
+        hired.skip()
+        hired.leave(f"The contractor {quote(hired.peek('name'))}: the Warden can hire them again.")
     scores = {field: _score(sheet, stat) for stat, field in SCORES.items()}
     me = _with_tracks(
         sheet,
