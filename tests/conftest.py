@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from astragal.rules import game as games
+from astragal.table import database
+from tests.databases import KINDS, places
 
 SKERRY = Path(__file__).parents[1] / "examples" / "skerry"
 
@@ -51,3 +53,11 @@ def skerry(install, monkeypatch):
         monkeypatch.syspath_prepend(SKERRY)
         install("skerry", project["entry-points"]["astragal.games"])
     return games.find_game("skerry")
+
+
+@pytest.fixture(params=KINDS)
+def new_database(request, tmp_path, monkeypatch):
+    """Gives the address of an empty database each time that it is called."""
+    monkeypatch.setattr(database, "default_path", lambda: tmp_path / "astragal.sqlite")
+    with places(request.param, tmp_path) as new:
+        yield new

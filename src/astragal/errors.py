@@ -32,6 +32,11 @@ class NotAllowed(Refusal):
     """Another seat could do this."""
 
 
+class Unavailable(Refusal):
+    """The database cannot be used just now. If its connection was lost, the change may have been
+    made all the same; the same request, sent again with its key, acts once."""
+
+
 class TooCostly(Refusal):
     """Exact odds would take too long."""
 

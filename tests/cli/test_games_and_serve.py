@@ -54,6 +54,7 @@ def test_help(run, line):
     ("flags", "passed"),
     [
         ("", {}),
+        ("--workers 3", {"workers": 3}),
         ("--lan --port 0", {"host": "0.0.0.0", "port": 0}),
         ("--host ::1 --port 65535", {"host": "::1", "port": 65535}),
         ("--database a.sqlite --no-browser", {"database": "a.sqlite", "open_browser": False}),
@@ -65,6 +66,13 @@ def test_serve_passes_its_flags_on(run, monkeypatch, flags, passed):
     monkeypatch.setitem(sys.modules, "astragal.web.server", server)
     assert run(f"serve {flags}").status == 0
     assert calls == [
-        {"host": "127.0.0.1", "port": None, "database": None, "open_browser": True, "bot": None}
+        {
+            "host": "127.0.0.1",
+            "port": None,
+            "database": None,
+            "open_browser": True,
+            "bot": None,
+            "workers": 1,
+        }
         | passed
     ]

@@ -13,6 +13,8 @@ from tests.toy_game.alone import sure
 from tests.toy_game.sheet import Keeper, Lamp, Moth
 from tests.toy_game.table import ToyTable, with_actions
 
+pytestmark = pytest.mark.usefixtures("each_database")
+
 SEATS = ("gm", "ada", "bo", "guest")
 
 

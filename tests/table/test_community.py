@@ -26,8 +26,8 @@ from tests.table.community import Community
 
 
 @pytest.fixture
-def c(tmp_path):
-    community = Community(tmp_path / "table.sqlite")
+def c(each_database):
+    community = Community(each_database())
     yield community
     community.table.database.close()
 
@@ -181,8 +181,8 @@ def test_one_member_cannot_flood_the_queue_or_take_every_character(c):
         c.send(c.ana, Take("imre"))
 
 
-def test_a_new_character_is_locked_until_staff_have_answered(tmp_path):
-    c = Community(tmp_path / "table.sqlite", "d6", ("osric", "yara", "hild", "tamsin"))
+def test_a_new_character_is_locked_until_staff_have_answered(each_database):
+    c = Community(each_database(), "d6", ("osric", "yara", "hild", "tamsin"))
     c.setting(review=True)
     draft = f"character-{c.send(c.ana, Take('new'))}"
     c.act(c.ana, "pick_name", name="Nell", role="Scout")
@@ -197,8 +197,8 @@ def test_a_new_character_is_locked_until_staff_have_answered(tmp_path):
     c.table.database.close()
 
 
-def test_a_narrator_cannot_arm_a_character_through_an_npc(tmp_path):
-    c = Community(tmp_path / "table.sqlite", "d6", ("osric", "yara", "hild", "tamsin"))
+def test_a_narrator_cannot_arm_a_character_through_an_npc(each_database):
+    c = Community(each_database(), "d6", ("osric", "yara", "hild", "tamsin"))
     c.setting(review=True)
     scene = c.open(c.ana)
     c.act(c.ana, "add_npc", scene, name="Smith")
@@ -381,8 +381,8 @@ def test_a_halted_scenes_deadlines_start_again_when_it_goes_on(c):
 
 
 @pytest.mark.parametrize("cancels", [False, True])
-def test_an_overdue_question_with_no_default_goes_to_staff(tmp_path, cancels):
-    c = Community(tmp_path / "table.sqlite", "d6", ("osric", "hild", "yara", "tamsin"))
+def test_an_overdue_question_with_no_default_goes_to_staff(each_database, cancels):
+    c = Community(each_database(), "d6", ("osric", "hild", "yara", "tamsin"))
     action = c.act(c.ana, "detect_lie", speaker="hild", statement="I paid.")
     asked = c.table.questions(c.ben)[0].id
     with pytest.raises(NotAllowed):

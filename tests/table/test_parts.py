@@ -9,8 +9,8 @@ from tests.table.community import Community
 
 
 @pytest.fixture
-def c(tmp_path):
-    community = Community(tmp_path / "table.sqlite", characters=("imre", "ledger", "quill", "bram"))
+def c(each_database):
+    community = Community(each_database(), characters=("imre", "ledger", "quill", "bram"))
     yield community
     community.table.database.close()
 

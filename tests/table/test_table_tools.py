@@ -6,7 +6,6 @@ from itertools import count
 
 import pytest
 from PIL import Image
-from sqlalchemy import select
 
 from astragal.dice.sources import GivenDice, RandomDice
 from astragal.errors import NotAllowed, NotFound, Refusal
@@ -23,7 +22,6 @@ from astragal.table import (
     Table,
     Take,
     Undo,
-    schema,
     to_json,
 )
 from astragal.table.passes import Passes
@@ -32,13 +30,14 @@ from astragal.table.reckoning import at_once
 from astragal.table.requests import AskAgain, Overturn, Portray, Whisper, WriteNote
 from astragal.table.scenes import scene_id
 from astragal.web.screen import Screen
+from tests.databases import rows_in
 from tests.table.community import START, Community
 from tests.toy_game.table import ToyTable
 
 
 @pytest.fixture
-def c(tmp_path):
-    community = Community(tmp_path / "table.sqlite", characters=("imre", "ledger", "quill", "bram"))
+def c(each_database):
+    community = Community(each_database(), characters=("imre", "ledger", "quill", "bram"))
     yield community
     community.table.database.close()
 
@@ -78,8 +77,8 @@ def test_a_standing_answer_takes_the_default_until_it_is_withdrawn(c):
     assert len(fail()) == 1
 
 
-def test_only_a_bystanders_chance_to_step_in_passes_by_itself(tmp_path):
-    c = Community(tmp_path / "d6.sqlite", "d6", ("osric", "yara", "hild", "tamsin"))
+def test_only_a_bystanders_chance_to_step_in_passes_by_itself(each_database):
+    c = Community(each_database(), "d6", ("osric", "yara", "hild", "tamsin"))
     c.setting(pass_seconds=10, answer_hours=0)
     c.act(c.ben, "hold", trigger="he moves")
     c.act(c.ana, "attack", target="hild")
@@ -153,8 +152,7 @@ def test_the_same_safety_calls_from_two_seats_leave_the_same_rows_and_responses(
                 to_json([table.view(s), Screen(table, s, reckon=at_once).regions()])
                 for s in (gm, seats[3])
             ]
-        with table.database.reading() as db:
-            return seen, [db.execute(select(t)).all() for t in schema.metadata.sorted_tables]
+        return seen, rows_in(table.database)
 
     assert aftermath(1) == aftermath(2)
 

@@ -9,6 +9,8 @@ from tests.toy_game.alone import sure
 from tests.toy_game.sheet import Keeper, Lamp
 from tests.toy_game.table import ToyTable, with_actions
 
+pytestmark = pytest.mark.usefixtures("each_database")
+
 
 def burn(toy):
     climb = toy.act(toy.ada, "climb", dice=[3])

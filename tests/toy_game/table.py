@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from sqlalchemy import select
-
 from astragal.dice.sources import GivenDice
-from astragal.table import IN_MEMORY, Act, Database, Lobby, Reply, Table, Undo, schema
+from astragal.table import IN_MEMORY, Act, Database, Lobby, Reply, Table, Undo
+from tests.databases import rows_in
 from tests.toy_game import GAME
 
 
@@ -18,9 +17,11 @@ def with_actions(*actions):
 class ToyTable:
     """The seats are `gm`, `ada`, `bo` and a `guest` with no character."""
 
-    def __init__(self, game=GAME, where=IN_MEMORY):
+    new_database = staticmethod(lambda: IN_MEMORY)
+
+    def __init__(self, game=GAME, where=None):
         self.game = game
-        self.table = Table(Database(where), find_game=lambda _: self.game)
+        self.table = Table(Database(where or self.new_database()), find_game=lambda _: self.game)
         lobby = Lobby(self.table)
         self.gm, _ = lobby.try_it("toy")
         code = self.table.view(self.gm).invitation
@@ -62,5 +63,4 @@ class ToyTable:
         return self.table.view(self.gm).records[id]
 
     def rows(self):
-        with self.table.database.reading() as db:
-            return [db.execute(select(table)).all() for table in schema.metadata.sorted_tables]
+        return rows_in(self.table.database)

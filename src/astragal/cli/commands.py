@@ -62,6 +62,12 @@ def astragal() -> None:
     read=whole_number("--port", "a whole number from 0 to 65535", range(65536)),
 )
 @database_option
+@value_option(
+    "--workers",
+    metavar="N",
+    help="Run this many server processes; more than 1 needs PostgreSQL.",
+    read=whole_number("--workers", "a whole number from 1 to 64", range(1, 65)),
+)
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @click.option("--discord", is_flag=True, help="Run the bot whose token is ASTRAGAL_DISCORD_TOKEN.")
 def serve(
@@ -70,6 +76,7 @@ def serve(
     host: str | None,
     port: int | None,
     database: str | None,
+    workers: int | None,
     no_browser: bool,
     discord: bool,
 ) -> None:
@@ -83,7 +90,14 @@ def serve(
     from astragal.web.server import serve
 
     host = "0.0.0.0" if lan else host or "127.0.0.1"
-    serve(host=host, port=port, database=database, open_browser=not no_browser, bot=bot)
+    serve(
+        host=host,
+        port=port,
+        database=database,
+        open_browser=not no_browser,
+        bot=bot,
+        workers=workers or 1,
+    )
 
 
 @astragal.command()
@@ -349,3 +363,43 @@ def import_(words: tuple[str, ...], kind: str | None, **flags: Any) -> None:
     from astragal.cli.exchanging import run_import
 
     return run_import(words[0], **flags)
+
+
+@astragal.command()
+@click.argument("words", nargs=-1, metavar="[FILE]")
+@database_option
+def backup(words: tuple[str, ...], database: str | None) -> None:
+    """Copy every campaign to a file, even while the server runs."""
+    at_most(1, words, "name one file or folder")
+    from astragal.cli.safekeeping import run_backup
+
+    run_backup(words[0] if words else None, database)
+
+
+@astragal.command()
+@click.argument("words", nargs=-1, metavar="FILE")
+@value_option("--campaign", metavar="NAME", help="Only this one.", read=not_blank("--campaign"))
+@database_option
+def restore(words: tuple[str, ...], campaign: str | None, database: str | None) -> None:
+    """Put back the campaigns in a backup, even while the server runs.
+
+    Other campaigns are left alone, and each one that is replaced is backed up first.
+    """
+    at_most(1, words, "restore one backup at a time")
+    if not words:
+        raise Refusal("There is no backup to restore; name a file that astragal backup made.")
+    from astragal.cli.safekeeping import run_restore
+
+    run_restore(words[0], campaign, database)
+
+
+@astragal.command()
+@click.argument("words", nargs=-1, metavar="")
+@database_option
+@click.pass_context
+def check(context: click.Context, words: tuple[str, ...], database: str | None) -> None:
+    """Verify that each campaign's log adds up to its records."""
+    at_most(0, words, "check takes only --database")
+    from astragal.cli.safekeeping import run_check
+
+    context.exit(0 if run_check(database) else 1)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from astragal.cli import importing
 from astragal.cli.streams import complain, inert, print_json
-from astragal.errors import Refusal, listing, quote
+from astragal.errors import Refusal, listing
 from astragal.exchange import exports
 from astragal.exchange.campaigns import import_campaign
 from astragal.exchange.characters import arrival
@@ -87,16 +87,7 @@ def _save(file: exports.File, output: str, database: Path | None) -> Path:
 
 def _seats(table: Table, named: str | None) -> list[Seat]:
     """Of the campaign with that name or id, or else of the only one. The GM's comes first."""
-    every = Lobby(table).campaigns()
-    if not every:
-        raise Refusal("This database has no campaign; give another with --database.")
-    wanted = (named or "").strip().casefold()
-    found = [each for each in every if not named or wanted in (each.id, each.name.casefold())]
-    if len(found) != 1:
-        choices = listing((f"{quote(each.name)} ({each.id})" for each in found or every), "or")
-        cause = "There are several campaigns" if found else f"There is no campaign {quote(named)}"
-        raise Refusal(f"{cause}; give the name or the id of {choices}.")
-    return Lobby(table).seats_of(found[0].id)
+    return Lobby(table).seats_of(Lobby(table).campaign_called(named).id)
 
 
 def run_import(

@@ -13,7 +13,7 @@ TOKEN = "ASTRAGAL_DISCORD_TOKEN"
 def bot_from_environment() -> Beside:
     if find_spec("discord") is None:
         raise Refusal(
-            '--discord needs discord.py; install it with: pip install "astragal[discord]"'
+            '--discord needs discord.py; in Astragal’s folder, run pip install ".[discord]".'
         )
     # Taken out, so that no program that the server starts inherits it.
     token = os.environ.pop(TOKEN, "").strip().strip("\"'").removeprefix("Bot ")

@@ -113,6 +113,7 @@ class Campaign:
         self.name: str = row.name
         self.created: str = row.created
         self.invitation: str = row.invitation
+        self.stamp: str = row.stamp
 
     def _run(self, query: Executable, **values: object) -> Result[*tuple[Any, ...]]:
         return self.db.execute(query, {"id": self.id, **values})

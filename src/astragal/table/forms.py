@@ -16,7 +16,7 @@ _ROW = schema.forms.c
 def keep_form(table: Table, seat: Seat, id: str, data: str) -> None:
     old = (_ROW.id == id) | (_ROW.until < table.now())
     row = {"id": id, "seat": seat.id, "until": table.now(KEPT_FOR), "data": data}
-    with table.database.writing() as db:
+    with table.database.writing(seat.campaign, quietly=True) as db:
         db.execute(delete(schema.forms).where(_ROW.seat == seat.id, old))
         db.execute(insert(schema.forms).values(row))
 

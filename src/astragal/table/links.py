@@ -89,7 +89,7 @@ class Links:
         """Links whoever spends it to the seat. With a `scene`, it links their channel too: to
         that scene, or to the whole campaign if it is empty. A seat has one code at a time."""
         code = Lobby(self.table).new_code()
-        with self.table.database.writing() as db:
+        with self.table.database.writing(seat.campaign, quietly=True) as db:
             campaign = Campaign(db, seat.campaign, self.table.find_game)
             _check_may_link(campaign, campaign.seat(seat.id), scene)
             db.execute(delete(schema.codes).where(_CODE.seat == seat.id))

@@ -6,7 +6,7 @@ from hashlib import sha256
 from msgspec import Struct
 from sqlalchemy import insert, select, update
 
-from astragal.errors import NotAllowed, NotFound, Refusal, quote
+from astragal.errors import NotAllowed, NotFound, Refusal, listing, quote
 from astragal.rules.events import Begun, Change, Line
 from astragal.rules.inputs import read_text
 from astragal.rules.play import short_id
@@ -88,6 +88,18 @@ class Lobby:
         """For the host. The GM's comes first."""
         with self.table.reading(campaign) as found:
             return [seat for seat in found.seats if not seat.removed]
+
+    def campaign_called(self, named: str | None) -> Listed:
+        """The one with that name or id, or else the only one."""
+        if not (every := self.campaigns()):
+            raise Refusal("This database has no campaign; give another with --database.")
+        wanted = (named or "").strip().casefold()
+        found = [each for each in every if not named or wanted in (each.id, each.name.casefold())]
+        if len(found) != 1:
+            choices = listing((f"{quote(each.name)} ({each.id})" for each in found or every), "or")
+            cause = "are several campaigns" if found else f"is no campaign {quote(named)}"
+            raise Refusal(f"There {cause}; give the name or the id of {choices}.")
+        return found[0]
 
     def try_it(self, game: str) -> tuple[Seat, str]:
         ready = self.table.find_game(game).ready

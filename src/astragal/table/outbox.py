@@ -110,7 +110,7 @@ class Outbox:
         """With a `digest`, one more message is about to be sent. Gives whether the outlet is
         still linked."""
         values = {"sending": f"{sent.subject} {digest}" if digest else ""}
-        with self._database.writing() as db:
+        with self._database.writing(outlet.campaign, quietly=True) as db:
             if not change_outlet(db, outlet, **values, **({"latest": latest} if latest else {})):
                 return False
             if sent.messages or digest:

@@ -65,7 +65,7 @@ class Passes:
             campaign.db.execute(delete(schema.passes).where(*which))
 
     def link(self, seat: Seat) -> str:
-        with self.table.database.writing() as db:
+        with self.table.database.writing(seat.campaign, quietly=True) as db:
             campaign = Campaign(db, seat.campaign, self.table.find_game)
             return self._issue(campaign, campaign.seat(seat.id), knock=False)
 

@@ -29,6 +29,8 @@ campaigns = Table(
     Column("name", Text, nullable=False),
     Column("invitation", String, nullable=False, unique=True),
     Column("created", String, nullable=False),
+    # Random, and new with every write.
+    Column("stamp", String, nullable=False, server_default=""),
 )
 
 seats = Table(

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from astragal.analysis.lineups import Lineup
 from astragal.dice.sources import RandomDice, Source
-from astragal.errors import NotAllowed, NotFound, Refusal
+from astragal.errors import NotAllowed, NotFound, Refusal, Unavailable
 from astragal.rules.actions import Outcome
 from astragal.rules.game import Game, find_game
 from astragal.table import acting, lists, moderation, notes, pictures, requests
@@ -22,6 +22,7 @@ from astragal.table.common import find_action
 from astragal.table.conduct import check_not_muted
 from astragal.table.database import Database
 from astragal.table.deadlines import falling_due, pass_to_staff
+from astragal.table.gm_tools import end_session
 from astragal.table.offers import Offers, Preview
 from astragal.table.overturning import other_outcomes, overturn
 from astragal.table.permissions import find_actor
@@ -64,7 +65,7 @@ class Table:
     """Every campaign in one database. Safe to share between threads.
 
     Tests fix `dice`, `token` and `clock`. Each of `listeners` is told a campaign's id after
-    something in it has been committed.
+    something in it has been committed, and `after_session` when that was the end of a session.
     """
 
     database: Database
@@ -73,11 +74,16 @@ class Table:
     clock: Callable[[], datetime] = lambda: datetime.now(UTC)
     find_game: FindGame = find_game
     listeners: list[Callable[[str], None]] = field(default_factory=list)
+    after_session: Callable[[str], object] = lambda _: None
+    _stamps: dict[str, str | None] = field(default_factory=dict, init=False)
 
     def act(self, seat: Seat, request: Request) -> str:
         """Gives the id of the action, once it is on disk. A `Refusal` changes nothing."""
         with self.writing(seat.campaign) as campaign:
-            return self.write(campaign, campaign.seat(seat.id), request)
+            action = self.write(campaign, campaign.seat(seat.id), request)
+        if isinstance(request, requests.Act) and request.action.lower() == end_session.id:
+            self.after_session(seat.campaign)
+        return action
 
     def view(
         self,
@@ -179,7 +185,7 @@ class Table:
 
     def add_picture(self, seat: Seat, data: bytes, portrait: bool) -> str:
         small = pictures.redrawn(data, portrait)
-        with self.database.writing() as db:
+        with self.database.writing(seat.campaign, quietly=True) as db:
             campaign = Campaign(db, seat.campaign, self.find_game)
             check_not_muted(seat := campaign.seat(seat.id))
             return pictures.store(campaign, seat, small)
@@ -220,7 +226,7 @@ class Table:
 
     def mark_read(self, seat: Seat, action: str) -> None:
         """No one else's screen depends on it, so no listener is told."""
-        with self.database.writing() as db:
+        with self.database.writing(seat.campaign, quietly=True) as db:
             campaign = Campaign(db, seat.campaign, self.find_game)
             lists.mark_read(campaign, campaign.seat(seat.id), action)
 
@@ -234,10 +240,12 @@ class Table:
                     if (id, question) in falling_due(campaign.db, self.now()):
                         writer = Writer(campaign, campaign.seats[0], self.dice, self.now())
                         acting.time_out(writer, question)
+            except Unavailable:
+                raise  # it stays due
             except Exception as error:
-                with self.database.writing() as db:  # its game may be what is broken
+                with self.database.writing(id) as db:  # its game may be what is broken
                     pass_to_staff(db, id, question)
-                self._changed(id)
+                self.notice(id)
                 if not isinstance(error, Refusal):
                     raise
 
@@ -250,13 +258,17 @@ class Table:
 
     @contextmanager
     def writing(self, campaign: str) -> Iterator[Campaign]:
-        with self.database.writing() as db:
-            yield Campaign(db, campaign, self.find_game)
-        self._changed(campaign)
+        with self.database.writing(campaign) as db:
+            yield (found := Campaign(db, campaign, self.find_game))
+            self.database.backend.announce(db, campaign)
+        self.notice(campaign, found.stamp)
 
-    def _changed(self, campaign: str) -> None:
-        for listener in self.listeners:
-            listener(campaign)
+    def notice(self, campaign: str, stamp: str | None = None) -> None:
+        """Tells the listeners, unless they have been told of the write that left this stamp."""
+        if stamp is None or self._stamps.get(campaign) != stamp:
+            self._stamps[campaign] = stamp
+            for listener in tuple(self.listeners):
+                listener(campaign)
 
     def write(self, campaign: Campaign, seat: Seat, request: Request) -> str:
         keyed = request if request.key else replace(request, key=self.token())

@@ -18,10 +18,12 @@ from starlette.staticfiles import StaticFiles
 
 from astragal.analysis.share import Share
 from astragal.analysis.workers import Workers
+from astragal.errors import Unavailable
 from astragal.rules.game import Game, installed_games
 from astragal.table import Table
 from astragal.table.hosting import Beside, Hosting
 from astragal.table.reckoner import Reckoner
+from astragal.table.watching import watching
 from astragal.web import (
     api,
     belongings,
@@ -37,6 +39,7 @@ from astragal.web import (
     list_imports,
     live,
     odds,
+    safekeeping,
     seat,
 )
 from astragal.web.doors import Doors
@@ -61,7 +64,9 @@ def _look_of(game: Game) -> Iterator[BaseRoute]:
         yield Mount(path, Static(directory=folder))
 
 
-def create_app(table: Table, doors: Doors | None = None, bot: Beside | None = None) -> Starlette:
+def create_app(
+    table: Table, doors: Doors | None = None, bot: Beside | None = None, cores: int | None = None
+) -> Starlette:
     static = [route for game in installed_games() for route in _look_of(game)]
     static.append(Mount("/static", Static(directory=Path(__file__).with_name("static"))))
     parts = (
@@ -77,6 +82,7 @@ def create_app(table: Table, doors: Doors | None = None, bot: Beside | None = No
         foreign,
         house,
         list_imports,
+        safekeeping,
         live,
         api,
         lab,
@@ -88,7 +94,7 @@ def create_app(table: Table, doors: Doors | None = None, bot: Beside | None = No
         lifespan=_keeping_time,
     )
     app.state.table, app.state.doors, app.state.hub = table, doors or Doors(), live.Hub()
-    app.state.workers = Workers()
+    app.state.workers = Workers(cores)
     app.state.lab_share = Share(app.state.workers)
     app.state.reckoner = Reckoner(app.state.workers)
     link_to = partial(inviting.link_to_seat, table, app.state.doors)
@@ -96,6 +102,7 @@ def create_app(table: Table, doors: Doors | None = None, bot: Beside | None = No
     app.state.bot, app.state.hosting = bot, hosting if bot else None
     app.state.simulator = fights.Simulator(app.state.workers)
     table.listeners.append(app.state.hub.changed)
+    safekeeping.back_up_sessions(table)
     return app
 
 
@@ -107,14 +114,17 @@ async def _keeping_time(app: Starlette) -> AsyncIterator[None]:
         while True:
             try:
                 await run_in_threadpool(app.state.table.expire)
+            except Unavailable:
+                pass  # they stay due
             except Exception:
                 logging.getLogger(__name__).exception("A deadline could not be applied")
             await asyncio.sleep(DEADLINES_EVERY)
 
-    watching = asyncio.create_task(watch())
+    clock = asyncio.create_task(watch())
     beside = [asyncio.create_task(app.state.bot(app.state.hosting))] if app.state.bot else []
-    yield
-    for task in (watching, *beside):
+    with watching(app.state.table):
+        yield
+    for task in (clock, *beside):
         task.cancel()
     await asyncio.gather(*beside, return_exceptions=True)
     app.state.doors.close_tunnel()

@@ -18,7 +18,7 @@ Listen = Callable[[str], None]
 
 class Doors:
     """`origins` are the addresses that it was started with. `listen` adds one while it runs, and
-    `local` is where a tunnel reaches it."""
+    `local` is where a tunnel reaches it. If they are `fixed`, no more can be opened."""
 
     def __init__(
         self,
@@ -26,7 +26,9 @@ class Doors:
         port: int = 0,
         local: str = "",
         listen: Listen | None = None,
+        fixed: bool = False,
     ) -> None:
+        self.fixed = fixed
         self.lan, self.tunnel = list(origins), ""
         self._port, self._local, self._listen = port, local, listen
         self._process: subprocess.Popen[str] | None = None
@@ -37,7 +39,12 @@ class Doors:
         running = self._process is not None and self._process.poll() is None
         return [self.tunnel] * (running and bool(self.tunnel)) + self.lan
 
+    def _check_not_fixed(self) -> None:
+        if self.fixed:
+            raise Refusal("This server has several workers; start it with the address to use.")
+
     def open_lan(self) -> None:
+        self._check_not_fixed()
         with self._lock:
             if self.lan:
                 return
@@ -49,6 +56,7 @@ class Doors:
                 self.lan.append(origin(address, self._port))
 
     def open_tunnel(self) -> None:
+        self._check_not_fixed()
         with self._lock:
             if self.tunnel in self.origins:
                 return

@@ -22,7 +22,14 @@ def start(call: Call) -> Response:
     waiting = [item for seat in seats for item in call.table.waiting(seat)]
     shown = {"games": games, "campaigns": campaigns, "seats": seats, "waiting": waiting}
     return HTMLResponse(
-        render("start.html", host=host, broken=broken_games(), largest=LARGEST_CAMPAIGN, **shown)
+        render(
+            "start.html",
+            host=host,
+            broken=broken_games(),
+            backups=host and call.table.database.path,
+            largest=LARGEST_CAMPAIGN,
+            **shown,
+        )
     )
 
 

@@ -12,7 +12,7 @@ from starlette.datastructures import ImmutableMultiDict
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from astragal.errors import NotAllowed, NotFound, Refusal
+from astragal.errors import NotAllowed, NotFound, Refusal, Unavailable
 from astragal.table import Lobby, Seat, Table
 from astragal.table.hosting import Hosting
 from astragal.table.reckoner import Reckoner
@@ -140,7 +140,7 @@ def endpoint(
             reply = await run_in_threadpool(handler, Call(request, bytes(body)))
             response = reply if isinstance(reply, Response) else await _while_wanted(request, reply)
         except Refusal as refusal:
-            status = {NotFound: 404, NotAllowed: 403}.get(type(refusal), 400)
+            status = {NotFound: 404, NotAllowed: 403, Unavailable: 503}.get(type(refusal), 400)
             response = problem(request, str(refusal), status)
         for name, value in HEADERS.items():
             response.headers.setdefault(name, value)
@@ -173,7 +173,7 @@ def _check_length(length: int, largest: int) -> None:
 
 
 def problem(request: Request, message: str, status: int) -> Response:
-    if request.scope["path"].startswith("/api/") or request.headers.get("accept") in (
+    if request.scope["path"].startswith(("/api/", "/health")) or request.headers.get("accept") in (
         JSON,
         JSON_LINES,
     ):

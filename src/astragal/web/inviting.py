@@ -43,7 +43,7 @@ def qr_code(links: list[str]) -> Markup:
 
 def ways_in(call: Call, screen: Screen) -> Markup:
     links, doors = links_to(call, f"/join/{screen.view.invitation}"), _doors(call)
-    shown = {"links": links, "qr": qr_code(links), "host": call.is_host}
+    shown = {"links": links, "qr": qr_code(links), "host": call.is_host and not doors.fixed}
     online = doors.tunnel in doors.origins
     return Markup(screen.render("panels/ways_in.html", lan=doors.lan, online=online, **shown))
 

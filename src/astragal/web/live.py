@@ -13,13 +13,14 @@ from starlette.concurrency import run_in_threadpool
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from astragal.errors import Refusal
+from astragal.errors import Refusal, Unavailable
 from astragal.table.reckoner import Following
 from astragal.table.reckoning import Wanted, never
 from astragal.web.http import Call, check_origin
 from astragal.web.screen import WITH_ODDS, Screen
 
-POLICY_VIOLATION = 1008
+POLICY_VIOLATION, TRY_LATER = 1008, 1013
+RETRY = 1
 ODDS_EVERY = 0.25
 """Seconds that quick odds wait for slow ones, and that old odds may stay on show."""
 
@@ -55,8 +56,8 @@ async def follow(socket: WebSocket) -> None:
     try:
         check_origin(socket)
         seats = await run_in_threadpool(lambda: [call.seat, *call.seats_held()])
-    except Refusal:
-        await socket.close(POLICY_VIOLATION)
+    except Refusal as refusal:
+        await socket.close(TRY_LATER if isinstance(refusal, Unavailable) else POLICY_VIOLATION)
         return
     await socket.accept()
     # The tab's title counts what is waiting in this browser's other campaigns too.
@@ -90,7 +91,11 @@ async def _send_changes(socket: WebSocket, call: Call, changed: asyncio.Event) -
         while True:
             changed.clear()
             wanted: list[Wanted] = []
-            screen, regions = await run_in_threadpool(draw, wanted)
+            try:
+                screen, regions = await run_in_threadpool(draw, wanted)
+            except Unavailable:
+                await asyncio.sleep(RETRY)
+                continue
             await send(regions)
             odds.want(wanted)
             unfinished = True
@@ -98,7 +103,10 @@ async def _send_changes(socket: WebSocket, call: Call, changed: asyncio.Event) -
                 await _odds_or_a_change(odds, changed)
                 unfinished = bool(odds.pending)
                 if not changed.is_set() and odds.show():
-                    await send(await run_in_threadpool(screen.regions, *WITH_ODDS))
+                    try:
+                        await send(await run_in_threadpool(screen.regions, *WITH_ODDS))
+                    except Unavailable:
+                        changed.set()
             await changed.wait()
     except Refusal:
         await socket.close(POLICY_VIOLATION)

@@ -4,26 +4,36 @@ import errno
 import os
 import socket
 import webbrowser
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import partial
 from threading import Thread
 from typing import Literal
 
 import uvicorn
 from starlette.applications import Starlette
 
+from astragal.analysis.workers import cores
 from astragal.errors import Refusal, quote
 from astragal.table import Database, Lobby, Table
-from astragal.table.hosting import Beside
+from astragal.table.hosting import Beside, Hosting
 from astragal.web.addresses import origin, reachable_at
 from astragal.web.app import create_app
 from astragal.web.doors import Doors
+from astragal.web.processes import keep_running
 
 USUAL_PORT = 8420
 
 
 def serve(
-    host: str, port: int | None, database: str | None, open_browser: bool, bot: Beside | None
+    host: str,
+    port: int | None,
+    database: str | None,
+    open_browser: bool,
+    bot: Beside | None,
+    workers: int = 1,
 ) -> None:
+    if workers > 1 and not (database or "").startswith("postgres"):
+        raise Refusal("Several workers need PostgreSQL; add --database postgresql://….")
     with listen(host, port) as listener:
         table = Table(Database(database))
         address, port = listener.getsockname()[:2]
@@ -34,12 +44,30 @@ def serve(
             print(f"Phones on the same network reach it at {origins[0]}: tap Invite for the code.")
         else:
             print("Only this computer can reach it. For phones, tap Invite, or use --lan.")
-        print(f"Campaigns are kept in {table.database.path}. Press Ctrl+C to stop.", flush=True)
+        print(f"Campaigns are kept in {table.database.name}. Press Ctrl+C to stop.", flush=True)
         if open_browser:
             Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-        with suppress(KeyboardInterrupt):
-            server(table, listener, origins, bot).run(sockets=[listener])
-        table.database.close()
+        with suppress(KeyboardInterrupt), closing(table.database):
+            if workers == 1:
+                server(table, listener, origins, bot).run(sockets=[listener])
+                return
+            table.database.close()
+            bots = [bot] + [bot and _bot_elsewhere] * (workers - 1)
+            keep_running([partial(_work, database, listener, origins, b, workers) for b in bots])
+
+
+def _work(
+    database: str | None, listener: socket.socket, origins: list[str], bot: Beside | None, of: int
+) -> None:
+    """One of several workers. No door is opened from a page, since only one would know of it."""
+    with suppress(KeyboardInterrupt), closing(Database(database)) as opened:
+        doors = Doors(origins, fixed=True)
+        app = create_app(Table(opened), doors, bot, max(1, cores() // of))
+        _uvicorn(app, lifespan="on").run(sockets=[listener])
+
+
+async def _bot_elsewhere(_: Hosting) -> None:
+    """The first worker runs the bot, and the others only hand out its codes."""
 
 
 def server(

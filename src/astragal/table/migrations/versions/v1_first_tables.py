@@ -30,6 +30,7 @@ def upgrade() -> None:
         Column("name", Text, nullable=False),
         Column("invitation", String, nullable=False, unique=True),
         Column("created", String, nullable=False),
+        Column("stamp", String, nullable=False, server_default=""),
     )
     op.create_table(
         "seats",
