@@ -21,6 +21,7 @@ from math import ceil
 from pathlib import Path
 from time import process_time
 
+from astragal.analysis.garbage import collect_seldom
 from astragal.dice.sources import RandomDice
 from astragal.errors import Refusal
 from astragal.exchange.script_files import read_script
@@ -121,7 +122,7 @@ def evening(path, options):
     with closing(Database(IN_MEMORY)) as database:
         table = Table(database, RandomDice(script.seed), lambda: str(next(tokens)), lambda: NOON)
         runner = Timing(table, game, set_up(table, game, script), options)
-        gc.freeze()
+        collect_seldom()  # as a server does
         for number, step in enumerate(script.step, 1):
             if not all(check.met for check in runner.play(number, step)):
                 sys.exit(f"Step {number} of {path} does not go as it expects.")

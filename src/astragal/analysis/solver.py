@@ -5,10 +5,11 @@ is unwound, and run again once for each thing that could come next. A step is so
 its caller, once, so that its caller runs again only for each different result.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from math import prod
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar, cast
 
 from msgspec import Struct
 
@@ -47,6 +48,7 @@ _WEIGHED = (defaults, best_answers, worst_dice)
 """The policies under which a reroll is weighed as a whole, and not asked about."""
 _IN_TURN = object()
 """Drawn where rolls that are judged together have to be followed one by one."""
+MANY = 4
 _NOTHING: Iterator[Any] = iter(())
 TOO_MANY = "This has too many possibilities for exact odds; use fewer dice or simulate it."
 
@@ -89,8 +91,21 @@ class _End(BaseException):
     pass
 
 
+class _Looked(BaseException):
+    pass
+
+
+class _Unseen:
+    """A world that a rule must not look at."""
+
+    def __getattr__(self, _: str) -> NoReturn:
+        raise _Looked
+
+
 class Solver(Context):
     """Solves one action. `budget` counts runs of a rule, so that a refusal is repeatable."""
+
+    _world: World
 
     def __init__(
         self,
@@ -108,14 +123,14 @@ class Solver(Context):
         self.left, self._merge, self._children = budget, merge, children
         self._pure, self._worldly = memo.steps(policy, children) if memo else ({}, {})
         self._supposing: Solved = {}
-        self._suppositions = 0
+        self._suppositions = self._replies = 0
         self._drawn = _NOTHING
         self._certain: list[Any] = []
         self._touched = self._branched = False
         self._depth = 0
         self._outcome: OutcomeKey | None = None
         self._end: Did | None = None
-        self._ready: Callable[[], None] | None = None
+        self._ready: tuple[Callable[[], None], World] | None = None
 
     def solve(
         self,
@@ -149,9 +164,10 @@ class Solver(Context):
     def _whole(self, run: Run) -> Did:
         self._outcome = self._end = None
         try:
-            if self._ready is None or self._past:  # a trail is followed from its first read
-                self._ready = self._action.ready(self, run.actor, run.inputs)
-            self._ready()
+            if self._ready is None:
+                self._ready = self._action.ready(self, run.actor, run.inputs), self._world
+            rule, self._world = self._ready
+            rule()
         except Concealed:
             if self._outcome is None:
                 raise
@@ -186,13 +202,19 @@ class Solver(Context):
     ) -> list[Any]:
         """For each next value, the rule's result or, as `_Deeper`, all that lies beyond."""
         self._spend(len(values))
+        tails = self._tails(rule, args, world, drawn, values) if len(values) >= MANY else {}
         ends: list[Any] = []
         certain: list[Any] = []
         self._certain, drawn, within = certain, [*drawn, None], self._depth
-        for drawn[-1] in values:
-            if drawn[-1] is BEYOND:
+        for value in values:
+            if value is BEYOND:
                 ends.append(BEYOND)
                 continue
+            if tails and type(value) is Did and value.result in tails:
+                result = tails[value.result]
+                ends.append(result if within and value.world is world else Did(result, value.world))
+                continue
+            drawn[-1] = value
             self._drawn, self._world = iter(drawn), world
             try:
                 result = rule(self, *args)
@@ -212,6 +234,26 @@ class Solver(Context):
             certain.clear()
             self._certain = certain
         return ends
+
+    def _tails(
+        self,
+        rule: Rule,
+        args: tuple[Any, ...],
+        world: World,
+        drawn: list[Any],
+        values: Collection[Any],
+    ) -> dict[Any, Any]:
+        """A step may give one result with many worlds. If the rule then ends without looking at the
+        world, one run serves for them all. Gives the rule's result for each such result."""
+        counts = Counter([value.result for value in values if type(value) is Did])
+        tails, unseen = {}, cast(World, _Unseen())
+        for result in [result for result, count in counts.items() if count >= MANY]:
+            self._drawn, self._world = iter([*drawn, Did(result, unseen)]), world
+            self._certain = []
+            with suppress(_Looked, _Branch, _End):
+                end = rule(self, *args)
+                tails[result] = end if self._depth else end.result
+        return tails
 
     def _expand(
         self,
@@ -273,33 +315,41 @@ class Solver(Context):
         return self._call(rule, args)  # type: ignore[no-any-return]
 
     def judge(self, verdict: Callable[..., T], *rolls: tuple[Any, ...]) -> T:
-        if self._world.behind or not self._merge:
+        if not self._merge:
             return super().judge(verdict, *rolls)
         for found in self._drawn:
             if found is not _IN_TURN:
-                return found  # type: ignore[no-any-return]
+                return self._take(found)  # type: ignore[no-any-return]
             break
         else:
-            chances = []
+            before, chances = self._world, []
             for roll in rolls:
                 if (chance := self._only_chance(_bare(roll[0]), roll[1:])) is None:
                     break
                 chances.append(chance)
             else:
                 self._spend(prod([len(chance.weights) for chance in chances]) // 4)
-                raise _Branch(jointly(verdict, chances))
+                judged: Dist[Any] = jointly(verdict, chances)
+                if (after := self._world) is not before:
+                    judged = jointly(lambda found: Did(found, after), [judged])
+                raise _Branch(judged)
+            self._world = before
             self._certainly(_IN_TURN)
         return verdict(*[self.run_step(_bare(roll[0]), roll[1:]) for roll in rolls])
 
     def _only_chance(self, rule: Rule, args: tuple[Any, ...]) -> Dist[Any] | None:
-        """The step's results, unless it leaves a question open or changes anything."""
-        node = self._pure.get((rule, args))
-        reads = node is None
-        if node is None:
-            node = self._solved(rule, args)
+        """The step's results, if it leaves no question open and the world is the same after all
+        of them. That world is then the present one."""
+        pure = None if self._world.behind else self._pure.get((rule, args))
+        node = pure or self._solved(rule, args)
         if type(node) is not Dist or BEYOND in node.weights:
             return None
-        return None if reads and Did in set(map(type, node.weights)) else node
+        if pure or not (worlds := {e.world for e in node.weights if type(e) is Did}):
+            return node
+        if len(worlds) > 1 or any(type(end) is not Did for end in node.weights):
+            return None
+        self._world = worlds.pop()
+        return Dist({end.result: weight for end, weight in node.weights.items()}, node.total)
 
     def _call(self, rule: Rule, args: tuple[Any, ...]) -> Any:
         node = self._solved(rule, args)
@@ -311,29 +361,33 @@ class Solver(Context):
         world = self._world
         node = None if world.behind else self._pure.get((rule, args))
         if node is None:
-            key = rule, args, world, world.behind and self._reply
+            key = rule, args, world
             if (node := self._worldly.get(key)) is not None:
                 self._touched = True
+            elif world.behind and (node := self._worldly.get((*key, self._reply))) is not None:
+                self._touched = True
+                self._replies += 1
             elif (node := self._supposing.get(key)) is not None:
                 self._touched = True
                 self._suppositions += 1
+                self._replies += bool(world.behind)
             else:
-                node = self._solve_step(rule, args, world, key)
+                node = self._solve_step(rule, args, world)
         return node
 
-    def _solve_step(
-        self, rule: Rule, args: tuple[Any, ...], world: World, key: tuple[Any, ...]
-    ) -> Node:
+    def _solve_step(self, rule: Rule, args: tuple[Any, ...], world: World) -> Node:
         """Remembers the step under as little as it turned out to depend on."""
         caller, suppositions = (self._drawn, self._certain), self._suppositions
-        touched, self._touched = self._touched, False
+        touched, replies, self._touched = self._touched, self._replies, False
         self._depth += 1
         try:
             node = self._run(rule, args, world)
             if self._suppositions != suppositions:
-                self._supposing[key] = node
+                self._supposing[rule, args, world] = node
+            elif self._replies != replies:
+                self._worldly[rule, args, world, self._reply] = node
             elif self._touched or world.behind:
-                self._worldly[key] = node
+                self._worldly[rule, args, world] = node
             else:
                 self._pure[rule, args] = node
             return node
@@ -456,6 +510,7 @@ class Solver(Context):
         questions = [asking.question(self) for asking in askings]
         if self._world.behind == 1:
             assert self._reply is not None
+            self._replies += 1
             self._world = self._world.catching_up()
             return tuple(
                 question.value(self._reply[1])

@@ -9,6 +9,7 @@ from astragal.rules.records import Record
 
 R = TypeVar("R", bound=Record)
 Changed = frozenset[tuple[str, Record | None]]
+Key = tuple[Changed, frozenset[str], int]
 
 
 class World(Records):
@@ -26,9 +27,7 @@ class World(Records):
         self.start = records
         self.changed: Changed = frozenset()
         self.flags: frozenset[str] = frozenset()
-        self._worlds: dict[tuple[Changed, frozenset[str], int], World] = {
-            (self.changed, self.flags, behind): self
-        }
+        self._worlds: dict[Key, World] = {(self.changed, self.flags, behind): self}
         self._all: dict[type[Record], Any] = {}
         self._next: dict[tuple[str, Record | None], World] = {}
 
@@ -40,24 +39,33 @@ class World(Records):
 
     def putting(self, id: str, record: Record | None) -> "World":
         if (world := self._next.get((id, record))) is None:
-            changed = {pair for pair in self.changed if pair[0] != id}
+            changed = [pair for pair in self.changed if pair[0] != id]
             if record not in {self.start.get(id)}:  # a set, so that hashes spare the blanks
-                changed.add((id, record))
-            world = self._next[id, record] = self._like(frozenset(changed), self.flags, self.behind)
+                changed.append((id, record))
+            key = frozenset(changed), self.flags, self.behind
+            if (world := self._worlds.get(key)) is None:
+                records = dict(self.records)
+                if record is None:
+                    records.pop(id, None)
+                else:
+                    records[id] = record
+                world = self._another(key, records, {})
+            self._next[id, record] = world
         return world
 
     def flagging(self, name: str) -> "World":
-        return self._like(self.changed, self.flags | {name}, self.behind)
+        key = self.changed, self.flags | {name}, self.behind
+        return self._worlds.get(key) or self._another(key, self.records, self._all)
 
     def catching_up(self) -> "World":
-        return self._like(self.changed, self.flags, self.behind - 1)
+        key = self.changed, self.flags, self.behind - 1
+        return self._worlds.get(key) or self._another(key, self.records, self._all)
 
-    def _like(self, changed: Changed, flags: frozenset[str], behind: int) -> "World":
-        if (world := self._worlds.get((changed, flags, behind))) is None:
-            merged = {**self.start, **dict(changed)}
-            records = {id: record for id, record in merged.items() if record is not None}
-            world = World(self.game, records, self.scene, behind)
-            world.start, world.changed, world.flags = self.start, changed, flags
-            world._worlds = self._worlds
-            self._worlds[changed, flags, behind] = world
+    def _another(
+        self, key: Key, records: Mapping[str, Record], all: dict[type[Record], Any]
+    ) -> "World":
+        world = self._worlds[key] = World.__new__(World)
+        world.game, world.records, world.scene = self.game, records, self.scene
+        world.start, world._worlds, world._all, world._next = self.start, self._worlds, all, {}
+        world.changed, world.flags, world.behind = key
         return world

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import wraps
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar, cast
 
 from astragal.dice.pools import Die, Tally
@@ -25,6 +26,7 @@ G = TypeVar("G", bound=Rulings)
 U = TypeVar("U")
 P = ParamSpec("P")
 Q = ParamSpec("Q")
+_ID = attrgetter("id")
 
 
 class Reader(ABC):
@@ -75,8 +77,9 @@ class Records(Reader):
 
     def anywhere(self, kind: type[R]) -> tuple[R, ...]:
         """With the characters who are not in the scene's cast."""
-        found = (self.records[id] for id in sorted(self.records))
-        return tuple([r for r in found if isinstance(r, kind) and r.scene in ("", self.scene)])
+        here = "", self.scene
+        found = [r for r in self.records.values() if isinstance(r, kind) and r.scene in here]
+        return tuple(sorted(found, key=_ID))
 
 
 class Context(Reader):

@@ -12,6 +12,7 @@ from typing import Literal
 import uvicorn
 from starlette.applications import Starlette
 
+from astragal.analysis.garbage import collect_seldom
 from astragal.analysis.workers import cores
 from astragal.errors import Refusal, quote
 from astragal.table import Database, Lobby, Table
@@ -49,7 +50,9 @@ def serve(
             Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         with suppress(KeyboardInterrupt), closing(table.database):
             if workers == 1:
-                server(table, listener, origins, bot).run(sockets=[listener])
+                ready = server(table, listener, origins, bot)
+                collect_seldom()
+                ready.run(sockets=[listener])
                 return
             table.database.close()
             bots = [bot] + [bot and _bot_elsewhere] * (workers - 1)
@@ -63,6 +66,7 @@ def _work(
     with suppress(KeyboardInterrupt), closing(Database(database)) as opened:
         doors = Doors(origins, fixed=True)
         app = create_app(Table(opened), doors, bot, max(1, cores() // of))
+        collect_seldom()
         _uvicorn(app, lifespan="on").run(sockets=[listener])
 
 

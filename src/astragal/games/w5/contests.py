@@ -17,7 +17,7 @@ from astragal.games.w5.inputs import (
     TheirSkill,
 )
 from astragal.games.w5.pools import Approach, Pool, build_pool
-from astragal.games.w5.rolling import RESULTS, Hand, judge, throw_both
+from astragal.games.w5.rolling import RESULTS, Hand, Score, judge, throw_both
 from astragal.games.w5.sheet import Fighter, Garou
 from astragal.games.w5.simple_tests import OTHER_ROLLS
 from astragal.games.w5.turns import count_for, helpless, take_turn
@@ -46,6 +46,8 @@ class Clash(NamedTuple):
         return self.verdict.result
 
     def tell(self, ctx: Context, sides: tuple[Hand, Hand], result: Outcome, rule: str) -> None:
+        if not ctx.telling:
+            return
         ahead = sides[self.lead < 0].who.name
         text = f"{ahead} leads by {abs(self.lead)}." if self.lead else "The successes are level."
         ctx.tell(text, headline=result.label, tone=result.tone, rule=rule)
@@ -99,8 +101,11 @@ def as_it_is_now(ctx: Context, declared: Pool, now: Pool, half: bool, title: str
 
 @step
 def clash(ctx: Context, actor: Hand, opponent: Hand) -> Clash:
+    return throw_both(ctx, actor, opponent, _compare)
+
+
+def _compare(ours: Score, theirs: Score) -> Clash:
     """A tie goes to the actor, unless neither side has a success (W5-R4)."""
-    ours, theirs = throw_both(ctx, actor, opponent)
     return Clash(
         Verdict.of(judge(ours, theirs.successes), ours.critical), ours.successes - theirs.successes
     )

@@ -106,19 +106,20 @@ def roll_in_the_open(ctx: Context, hand: Hand, difficulty: int) -> Verdict:
 
 
 _roll_openly = step(roll_in_the_open)
-# One throw serves every Difficulty that a secret could be.
-_throw_blind = step(throw)
 
 
-@step
 def _roll_in_secret(ctx: Context, hand: Hand, difficulty: int) -> Verdict:
-    rolled = _throw_blind(ctx, hand)
-    result = judge(rolled, difficulty)
-    if ctx.telling or not ctx.lets_pass:
-        _tell_result(ctx, hand, rolled, difficulty, GM, result)
-        told = difficulty if how_much_to_tell(ctx, hand.who.name) else None
-        _tell_result(ctx, hand, rolled, told, EVERYONE, result)
-    return Verdict.of(result, rolled.critical)
+    def verdict(rolled: Score) -> tuple[Verdict, Score | None]:
+        result = judge(rolled, difficulty)
+        if ctx.telling:
+            _tell_result(ctx, hand, rolled, difficulty, GM, result)
+        return Verdict.of(result, rolled.critical), rolled if ctx.telling else None
+
+    found, to_tell = ctx.judge(verdict, (throw, hand))
+    told = difficulty if how_much_to_tell(ctx, hand.who.name) else None
+    if to_tell:
+        _tell_result(ctx, hand, to_tell, told, EVERYONE, found.result)
+    return found
 
 
 @question.passing(True)

@@ -1,6 +1,7 @@
 """Throwing a pool: the dice, the Willpower reroll, and what the dice mean."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from typing import Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -8,6 +9,8 @@ from astragal.games.w5.rulings import ruled
 from astragal.games.w5.sheet import Fighter
 from astragal.games.w5.turns import frenzied
 from astragal.rules import Context, Dice, Die, Outcome, Tally, Throw, WhichDice, question, step
+
+T = TypeVar("T")
 
 ORDINARY = Die(10, lit=("success", "ten"), failure=5, success=4, ten=1)
 RAGE = Die(10, look="rage", lit=("success", "ten"), brutal=2, failure=3, success=4, ten=1)
@@ -181,13 +184,16 @@ def throw(ctx: Context, hand: Hand) -> Score:
     return ctx.throw(Throwing(hand))
 
 
-def throw_both(ctx: Context, actor: Hand, opponent: Hand) -> tuple[Score, Score]:
+def throw_both(
+    ctx: Context, actor: Hand, opponent: Hand, compare: Callable[[Score, Score], T]
+) -> T:
     """W5-R3: both throws are on the table before anyone spends Willpower, the actor first."""
     if not opponent.may_reroll or ctx.lets_pass:
-        theirs = throw(ctx, opponent)
-        return throw(ctx, actor), theirs
+        return ctx.judge(
+            lambda theirs, ours: compare(ours, theirs), (throw, opponent), (throw, actor)
+        )
     if not actor.may_reroll:
-        return throw(ctx, actor), throw(ctx, opponent)
+        return ctx.judge(compare, (throw, actor), (throw, opponent))
     answer = Throwing(opponent)
     dice = answer.first(ctx)
-    return throw(ctx, actor), answer.finish(ctx, dice)
+    return compare(throw(ctx, actor), answer.finish(ctx, dice))
