@@ -7,12 +7,13 @@ import astragal
 import astragal.analysis.core_rolls
 import astragal.analysis.sweeps
 import astragal.api
+from astragal.analysis.branching import Did
 from astragal.analysis.exact_fights import Chain
 from astragal.analysis.fights import Fight
 from astragal.analysis.graph import best, results
 from astragal.analysis.odds import BUDGET
 from astragal.analysis.policies import defaults
-from astragal.analysis.solver import Did, Solver
+from astragal.analysis.solver import Solver
 from astragal.analysis.world import World
 from astragal.dice.notation import distribution
 from astragal.dice.weights import merged

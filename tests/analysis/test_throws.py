@@ -8,9 +8,10 @@ from random import Random
 import pytest
 
 import astragal
+from astragal.analysis.branching import Did
 from astragal.analysis.graph import best, results
 from astragal.analysis.policies import POLICIES
-from astragal.analysis.solver import Did, Solver
+from astragal.analysis.solver import Solver
 from astragal.analysis.world import World
 from astragal.dice.pools import Die, counts
 from astragal.games.w5 import GAME

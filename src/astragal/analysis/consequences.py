@@ -5,8 +5,9 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from astragal.analysis.branching import BEYOND
 from astragal.analysis.odds import Odds
-from astragal.analysis.solver import BEYOND, UNKNOWN
+from astragal.analysis.solver import UNKNOWN
 from astragal.rules.actions import Outcome
 from astragal.rules.fields import Field, fields_of, replaced
 from astragal.rules.records import Record

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from astragal.analysis.branching import Memo
 from astragal.analysis.house_rules import AS_USUAL, House, HouseOf, apart, read_rulings, ruled
 from astragal.analysis.odds import BUDGET, chances_of, played_best
 from astragal.analysis.policies import POLICIES
 from astragal.analysis.sampling import play_out
-from astragal.analysis.solver import Memo, Solver
+from astragal.analysis.solver import Solver
 from astragal.analysis.world import World
 from astragal.dice.sources import Source
 from astragal.errors import NotFound, Refusal, listing, quote, spelled, unknown

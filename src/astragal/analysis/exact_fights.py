@@ -7,10 +7,11 @@ straight through. One that rolls is solved once for each state of the records th
 from operator import itemgetter
 from typing import Any, NoReturn, TypeVar
 
+from astragal.analysis.branching import BEYOND, TOO_MANY, Did
 from astragal.analysis.chain import Edges, ends_of
 from astragal.analysis.fights import Ending, Fight
 from astragal.analysis.sampler import ROSTER, Sampler, State, records_in, state_of
-from astragal.analysis.solver import BEYOND, TOO_MANY, Did, Solver
+from astragal.analysis.solver import Solver
 from astragal.analysis.world import World
 from astragal.dice.weights import Dist
 from astragal.errors import TooCostly

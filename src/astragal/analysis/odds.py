@@ -8,15 +8,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from astragal.analysis.branching import BEYOND, Did, Memo
 from astragal.analysis.graph import Node, best, results
 from astragal.analysis.policies import Policy, defaults
-from astragal.analysis.solver import BEYOND, UNKNOWN, Did, Memo, Solver
+from astragal.analysis.solver import UNKNOWN, Solver
 from astragal.analysis.world import World
 from astragal.dice.weights import Dist
 from astragal.errors import Refusal
 from astragal.rules.actions import Action, Outcome
 from astragal.rules.context import Records
-from astragal.rules.events import Change, Declared, OutcomeKey
+from astragal.rules.events import Declared, OutcomeKey
 from astragal.rules.questions import Key
 from astragal.rules.records import Record
 from astragal.rules.secrets import Concealed, Hidden
@@ -101,14 +102,6 @@ def played_best(action: Action, node: Node) -> Dist[Any]:
         for end in results(node)
     }
     return best(node, worth)
-
-
-def changes(world: World) -> list[Change]:
-    return [Change(world.start.get(id), after) for id, after in sorted(world.changed, key=_id)]
-
-
-def _id(pair: tuple[str, Record | None]) -> str:
-    return pair[0]
 
 
 class Analyst:

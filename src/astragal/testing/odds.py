@@ -8,10 +8,10 @@ from random import Random
 
 from msgspec.structs import replace
 
+from astragal.analysis.branching import BEYOND
 from astragal.analysis.odds import Analyst, Odds, Unknowable
 from astragal.analysis.policies import POLICIES
 from astragal.analysis.sampling import play_on
-from astragal.analysis.solver import BEYOND
 from astragal.dice.sources import RandomDice
 from astragal.errors import Refusal, TooCostly
 from astragal.rules.actions import Action, Answers, Parameter
