@@ -23,7 +23,7 @@ def heading(card: SeenCard) -> str:
     name = card.character or card.by
     if card.post:
         return f"{name} ({card.by})" if card.character and card.by else name
-    return " · ".join(filter(None, (name, card.title)))
+    return " · ".join(filter(None, (name, card.title))) if card.title else ""
 
 
 def remarks(card: SeenCard) -> list[str]:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from astragal.errors import NotAllowed, NotFound, Refusal
+from astragal.errors import NotAllowed, NotFound, Refusal, listing
 from astragal.exchange import exports
 from astragal.exchange.campaigns import import_campaign
 from astragal.exchange.characters import arrival, exportable
@@ -18,6 +18,7 @@ from astragal.exchange.formats import (
 from astragal.exchange.list_imports import lists_for
 from astragal.exchange.opening import export_in, is_export, open_export
 from astragal.rules.records import Character
+from astragal.rules.secrets import known
 from astragal.table.scenes import FIRST_SCENE
 from astragal.table.taking import draft_id
 from astragal.web.community import list_page
@@ -66,7 +67,13 @@ def sheet(call: Call) -> Response:
     who = screen.view.records.get(call.given("character"))
     if not (isinstance(who, Character) and screen.view.seat.speaks_for(who.id)):
         raise NotFound("You play no such character; pick one of your own.")
-    return HTMLResponse(screen.render("exchange/print.html", who=who))
+    view = screen.view
+    # The GM prints a sheet to hand it over, so it must keep the GM's secrets.
+    if for_player := view.seat.gm and not (who.foe or who.hidden):
+        view.seat = replace(view.seat, gm=False, staff=False, characters=(who.id,))
+        view.records = known(view.records.values(), view.seat.viewer)
+    shown = {"who": view.records[who.id], "for_player": for_player}
+    return HTMLResponse(screen.render("exchange/print.html", paper=True, **shown))
 
 
 def import_character(call: Call) -> Response:
@@ -93,7 +100,8 @@ def import_whole(call: Call) -> Response:
         )
     listed = import_campaign(call.table, file)
     players = [seat.name for seat in call.lobby.seats_of(listed.id) if seat.can_return]
-    return show(render("exchange/imported.html", campaign=listed, players=players))
+    named = "the players" if players[6:] else listing(players) if players else ""
+    return show(render("exchange/imported.html", campaign=listed, players=named))
 
 
 ROUTES = [
