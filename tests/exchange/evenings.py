@@ -96,7 +96,7 @@ def exported(game):
 def rows(table, but=()):
     with table.database.reading() as db:
         return {
-            each.name: sorted(map(tuple, db.execute(select(each))), key=repr)
+            each.name: sorted(db.execute(select(each)), key=repr)
             for each in schema.metadata.sorted_tables
             if each.name not in but
         }

@@ -28,7 +28,7 @@ LEFT_BEHIND = ("keys", "passes", "outlets", "deliveries", "codes", "forms")
 
 def stored(table):
     found = rows(table, but=LEFT_BEHIND)
-    found["campaigns"] = [row[:3] + row[4:] for row in found["campaigns"]]  # the invitation is new
+    found["campaigns"] = [(r.id, r.game, r.name, r.created) for r in found["campaigns"]]
     return found
 
 

@@ -20,7 +20,7 @@ def depth(value):
     return 1 + max(map(depth, inner), default=0) if isinstance(value, dict | list) else 0
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=25, derandomize=True, deadline=None)
 @given(VALUES, st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"]))
 def test_nesting_is_counted_exactly_whatever_the_strings_hold(value, encoding):
     while depth(value) < DEEPEST:

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.exchange.evenings import exported
+from tests.web.browsing import LAPTOP, tap
 from tests.web.test_http import Site
 
 AS_A_FILE = {"Accept": "application/json"}
@@ -71,3 +72,31 @@ def test_a_seat_prints_and_exports_only_its_own(site):
         ]
         assert found == [200, 404, 404]
         assert site.client.get(f"/seat/{ana}/{page}?character=mara").status_code == 403
+
+
+def test_the_gm_prints_a_sheet_without_what_is_secret_from_its_player(tmp_path):
+    site = Site(tmp_path / "table.sqlite", "below")
+    for field, value in (("corruption", "1"), ("signs", "Cold hands")):
+        edit = {"field": field, "value": value}
+        assert site.post(site.gm, "act", action="edit", actor="jun", inputs=edit).is_success
+    gm, cookie = site.cookie(site.gm)
+    assert "Cold hands" in site.client.get(f"/seat/{gm}?actor=jun&cards=1", headers=cookie).text
+    printed = site.client.get(f"/seat/{gm}/print?character=jun", headers=cookie).text
+    assert "Jun Calloway" in printed
+    assert "Cold hands" not in printed
+    site.table.database.close()
+
+
+def test_the_longest_sheets_are_imported_and_print_on_one_page(group):
+    page = group.device(LAPTOP)
+    for game in ("w5", "below"):
+        page.goto(group.host_link)
+        file = {"name": "saved.json", "mimeType": "application/json", "buffer": exported(game)}
+        page.get_by_label("Import a campaign").set_input_files(file)
+        tap(page.locator("[data-answer]"), "Continue")
+        page.wait_for_url("**/seat/*")
+        page.goto(
+            f"{page.url}/print?character={json.loads(exported(game))['seats'][1]['characters'][0]}"
+        )
+        for paper in ("A4", "Letter"):
+            assert re.findall(rb"/Count (\d+)", page.pdf(format=paper)) == [b"1"]

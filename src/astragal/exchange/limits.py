@@ -1,6 +1,6 @@
 """The limits that hold for a record wherever it stands in a file, as they do for typing."""
 
-from astragal.errors import Refusal, quote, unknown
+from astragal.errors import Refusal, listing, quote, unknown
 from astragal.exchange.files import json_of
 from astragal.exchange.formats import PICTURE_ID
 from astragal.rules.fields import LONGEST, Field, Labelled, fields_of
@@ -22,9 +22,9 @@ def check_limits(game: Game, record: Record) -> None:
         _check_kept(game, record)
         record = record.having(stored="")
     _check_fields(record, LONGEST_POST if isinstance(record, Note) else LONGEST)
-    if picture := getattr(record, "portrait", "") or getattr(record, "picture", ""):  # noqa: SIM102
-        if not PICTURE_ID.fullmatch(picture):
-            raise Refusal(f"{quote(picture)} is not a picture’s id; leave it empty.")
+    picture = getattr(record, "portrait", "") or (isinstance(record, Note) and record.picture)
+    if picture and not PICTURE_ID.fullmatch(picture):
+        raise Refusal(f"{quote(picture)} is not a picture’s id; leave it empty.")
     if isinstance(record, Affected):
         for effect in record.effects:
             if effect.kind not in game.conditions:
@@ -32,6 +32,9 @@ def check_limits(game: Game, record: Record) -> None:
     if isinstance(record, Character):
         if not (record.name.strip() and len(record.name) <= LONGEST_NAME):
             raise Refusal(f"A name has 1 to {LONGEST_NAME} characters; correct this one.")
+        if record.one_side and record.foe != type(record)().foe:
+            side = "cannot" if record.foe else "must"
+            raise Refusal(f"This kind of character {side} be a foe; correct “foe”.")
         known = [ability.id for ability in game.abilities]
         for ability in record.abilities:
             if ability not in known:
@@ -58,7 +61,9 @@ def _check_value(value: object, field: Field, longest: int) -> None:
         if len(value) > longest:
             raise Refusal(f"{field.label} has {len(value)} characters; shorten it to {longest}.")
         if field.choices and value not in field.choices:
-            raise unknown(f"choice of {field.label}", value, field.choices)
+            raise Refusal(
+                f"{field.label} cannot be {quote(value)}; choose {listing(field.choices, 'or')}."
+            )
     elif type(value) is int:
         low = field.low if isinstance(field.low, int) else -FURTHEST
         high = field.high if isinstance(field.high, int) else FURTHEST

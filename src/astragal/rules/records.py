@@ -133,6 +133,8 @@ class Character(Affected, frozen=True, kw_only=True):
     portrait: str = ""
 
     removable: ClassVar[bool] = True
+    one_side: ClassVar[bool] = False
+    """Whether `foe` is always at its default, as where foes have a kind of their own."""
 
     @property
     def title(self) -> str:

@@ -1,6 +1,6 @@
 """The records of Mommyship."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from astragal.games.mommyship.items import Armor, Gear, Injury, Weapon, credits
 from astragal.games.mommyship.skills import SKILLS as SKILLS
@@ -21,6 +21,8 @@ class Fighter(Character, frozen=True, kw_only=True):
     maximum_wounds: Annotated[int, Field("Maximum Wounds", 1, 10, worse="down")] = 2
     weapons: Annotated[tuple[Weapon, ...], Field("Weapons")] = ()
     cover: Annotated[int, Field("Cover", 0, 30, worse="down")] = 0
+
+    one_side: ClassVar[bool] = True
 
 
 class Picks(Part, frozen=True, kw_only=True):

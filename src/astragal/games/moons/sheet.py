@@ -1,6 +1,6 @@
 """Characters, and the numbers on their sheets that abilities can alter."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 
 from astragal.games.moons.items import RATINGS as RATINGS
 from astragal.games.moons.items import STATES as STATES
@@ -99,6 +99,8 @@ class Changed(Character, tag="changed/1", frozen=True, kw_only=True):
     newcomer: bool = False
     """Has yet to name their starting Claims."""
 
+    one_side: ClassVar[bool] = True
+
     def has(self, ability: str) -> bool:
         """A Moon is the ability that holds its Red, and an adjustment needs a working implant."""
         return (
@@ -193,6 +195,8 @@ class Npc(Character, tag="npc/1", frozen=True, kw_only=True):
 
     foe: bool = True
     wants: Annotated[str, Field("Wants")] = ""
+
+    one_side: ClassVar[bool] = True
 
 
 class MoonsRulings(Rulings, tag="rulings/1", frozen=True, kw_only=True):

@@ -36,6 +36,8 @@ class Fighter(Character, frozen=True, kw_only=True):
     weapons: Annotated[tuple[Weapon, ...], Field("Weapons")] = ()
     armor: Annotated[int, Field("Armor", 0, 10)] = 0
 
+    one_side: ClassVar[bool] = True
+
     def has(self, ability: str) -> bool:
         """This game has only conditions, which anyone can see on a foe."""
         return Affected.has(self, ability)
