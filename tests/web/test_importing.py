@@ -43,9 +43,9 @@ def test_only_what_was_previewed_and_ticked_is_imported_and_only_once(site):
     assert "has changed since" in read("Anvil\nDrum\nGong", **go)["html"]
     assert site.rows() == before
     assert "go" in read("Kazoo <b>\nDrum\nGong", **go)
-    after = site.rows()
+    after = site.view(site.ana)["story"]
     assert "go" in read("Kazoo <b>\nDrum\nGong", **go)
-    assert site.rows() == after
+    assert site.view(site.ana)["story"] == after
     gear = site.view(site.ana)["records"]["mara"]["gear"]
     assert [item["name"] for item in gear[-2:]] == ["Kazoo <b>", "Gong"]
 
