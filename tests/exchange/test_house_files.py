@@ -88,6 +88,7 @@ CLEAN = HEAD + "[rulings]\npamphlets = 50\nd5_rounds_up = true\n[tables.armor.Ve
         CLEAN.upper().replace("TRUE", "true").encode(),
         CLEAN.replace("50", '"50"').replace("true", '"Yes"').replace("9", "9.0").encode(),
         CLEAN.replace("d5_rounds_up", "d5-rounds-up").replace("\n", "\n\xa0\xa0").encode(),
+        CLEAN.replace(" ", "\xa0").encode(),
     ],
 )
 def test_as_people_write_it(data):
@@ -141,8 +142,9 @@ def test_a_refusal_names_the_cause(text, message):
         ("a = " + "{b = " * 41, "over 40 deep"),
         ("a" + ' . "b"' * 41 + " = 1", "over 40 deep"),
         ("[a" + ".b" * 41 + "]", "over 40 deep"),
+        ("a = 0x" + "f" * 5000, "a number too long"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_file_past_a_limit_is_refused_before_it_is_parsed(text, message, monkeypatch):
     monkeypatch.delattr(tomllib, "loads")

@@ -198,21 +198,25 @@ def test_making_a_spacer():
     table.house(
         starting_dice={n: {"dice": 40} for n in ("Stats", "Saves", "Health", "Credits")},
         classes={"Cook": {"added": True, "skills": ["Botany"], "gear": "Basic Blade, Ladle"}},
+        species={"human_saves": {"points": 3}},
+        other_dice={"human_health": {"dice": 2}},
         patches={"Body +4": {"helps": "Botany", "bonus": 9}},
     )
     table.act("new", "roll_numbers")
+    table.act("new", "pick_species", species="Human")
     table.act("new", "pick_class", calling="Cook")
     table.table.act(table.seat(GM), Act("allow", "new", dice=[99, 97]))
     me = table["new"]
-    assert (me.speed, me.fear, me.maximum_health, me.credits) == (40, 40, 40, 400)
+    assert (me.speed, me.fear, me.maximum_health, me.credits) == (40, 43, 42, 400)
     assert (me.skills, me.weapons[0].name) == (("Botany",), "Basic Blade")
     assert [gear.name for gear in me.gear] == ["Ladle", "Pamphlet", "Botany Patch +9"]
 
 
 def test_a_contractors_pay():
     table = ship.aboard(combat_pay=1, instinct_pay=10, wound_pay=100)
-    table.act(GM, "hire", name="Pim", combat=2, instinct=3, wounds=4, dice=[5])
-    assert "321cr a month" in table.told()
+    table.house(other_dice={"loyalty": {"dice": 99}})
+    table.act(GM, "hire", name="Pim", combat=2, instinct=3, wounds=4)
+    assert "321cr a month, with Loyalty 10" in table.told()
 
 
 # Werewolf
@@ -304,6 +308,16 @@ def test_the_lists_of_20_below():
     table.act(GM, "take_levels", who=["ada"], vital="social")
     table.answer(GM, "Stammer")
     assert table["ada"].scars[-1].hinders == "Charm"
+
+
+def test_ranges_fists_and_the_price_of_growing():
+    table = below.seated(below.ada(xp=20, skills={"Lore": 2}), below.bo(), fists=4, tier_cost=7)
+    table.house(ranges={"handgun": {"normal": 2, "long": 3}})
+    with pytest.raises(Refusal, match="reaches 3 m"):
+        below.shoot(table, below.HIT, meters=4)
+    assert "4d10 against Soak" in [button.note for button in table.view("ada").buttons]
+    table.act("ada", "raise_skill", skill="Lore")
+    assert table["ada"].xp == 20 - 2 * 7
 
 
 def test_how_far_a_dash_goes():

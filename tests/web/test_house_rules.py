@@ -29,6 +29,7 @@ def test_a_gm_changes_a_table_saves_it_and_loads_it_elsewhere(group, tmp_path):
     expect(last_card(gm)).to_contain_text("Comatose: Faces 3-4 → 3-7")
     group.look(gm, "house-table")
     tap(dialog, "Comatose")
+    expect(dialog.get_by_role("heading")).to_be_focused()
     gm.get_by_label("Name", exact=True).fill(HOSTILE)
     gm.get_by_label("Maximum Health lost").fill("1d5")
     group.look(gm, "house-row")

@@ -29,6 +29,7 @@ def cross(ctx: Context, me: Rower, oars: int, swell: int) -> Outcome:
     ctx.declare("Row", f"Against Swell {swell}", dice=f"{oars}d6")
     made = strokes(ctx, oars)
     if made < swell and pull_harder(ctx, me):
+        ctx.tell(f"{me.name} pulls harder.", rule="SK-2")
         ctx.add(me, breath=-1)
         made += strokes(ctx, ctx.rulings(SkerryRulings).pull)
     result = LANDS if made >= swell else TURNS_BACK

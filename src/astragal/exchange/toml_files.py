@@ -18,15 +18,18 @@ _WORDS = re.compile(
     re.DOTALL,
 )
 """Strings and comments. One that is never closed matches too, or the search would be quadratic."""
+_WORDS_OR_SPACE = re.compile(f"{_WORDS.pattern}|\xa0", re.DOTALL)
+_ACCENTED = re.compile(r"[\0-\x7f]?[^\0-\x7f]{1,200}")
 _DOTTED = re.compile(rf"(?:\.[^.\n=,]*+){{{DEEPEST}}}")
 
 
 def toml_of(text: str, what: str, most_values: int, twice: str = "keep one") -> dict[str, Any]:
     """`twice` is the fix for a key that is set twice."""
     text = re.sub(r"\r++\n?", "\n", text)
-    # Text pasted from a web page is indented with no-break spaces.
-    text = re.sub(r"(?m)^[ \t]*+\xa0[ \t\xa0]*", lambda found: found[0].replace("\xa0", " "), text)
-    text = unicodedata.normalize("NFC", text)
+    if "\xa0" in text:  # as in text pasted from a web page; in quotes they may be meant
+        text = _WORDS_OR_SPACE.sub(lambda found: " " if found[0] == "\xa0" else found[0], text)
+    # A piece at a time, since it is quadratic in a run of accents.
+    text = _ACCENTED.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
     _check_limits(text, what, most_values)
     try:
         return tomllib.loads(text)
@@ -43,6 +46,8 @@ def _check_limits(text: str, what: str, most_values: int) -> None:
         raise Refusal(
             f"The {what} has over {most_values:,} keys and values; check that it is the right file."
         )
+    if re.search(r"\b0[xob]\w{64}", bare):
+        raise Refusal(f"The {what} has a number too long to read; trim it.")
     depths = accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", bare))
     if _DOTTED.search(bare) or max(depths, default=0) > DEEPEST:
         raise Refusal(f"The {what} has a value too nested to read, over {DEEPEST} deep; trim it.")

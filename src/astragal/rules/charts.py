@@ -25,15 +25,15 @@ def in_words(value: object, field: Field | None) -> str:
 
 
 def particulars(table: Rewritable[Any], row: Item) -> list[str]:
-    """What sets a row apart from a blank one, each in a few words."""
+    """What sets a row apart from a blank one, each in a few words, unless it has its own."""
+    if own := next((getattr(row, n) for n, field in table.fields(row).items() if field.long), ""):
+        return [own]
     blank, found = type(row)(), []
     for name, field in table.fields(row).items():
         value = getattr(row, name)
         if name in ("name", "faces") or not value:
             continue
-        if field.long:
-            found.append(str(value))
-        elif value is True:
+        if value is True:
             found.append(field.label)
         elif not field.choices or value != getattr(blank, name):
             found.append(f"{field.label}: {in_words(value, field)}")

@@ -98,17 +98,19 @@ def _entries(data: object, what: str, known: Collection[str]) -> Data:
 
 
 def _changed(table: Rewritable[Any], owner: L, data: object, what: str = "key") -> L:
-    fields, lists, values = table.fields(owner), item_kinds(type(owner)), {}
-    for name, raw in _entries(data, what, fields).items():
+    fields, lists, changed = table.fields(owner), item_kinds(type(owner)), owner
+    given = _entries(data, what, fields)
+    # In the order declared, since a field's range can depend on an earlier one.
+    for name in filter(given.__contains__, fields):
         if name in lists:
-            values[name] = _rows(table, getattr(owner, name), lists[name], raw)
+            value = _rows(table, getattr(owner, name), lists[name], given[name])
         else:
             with _under(name):
-                values[name] = _value(owner, name, fields[name], raw)
-    if isinstance(owner, Item) and values.get("name", owner.name) != owner.name:
+                value = _value(changed, name, fields[name], given[name])
+        changed = changed.having(**{name: value})
+    if isinstance(owner, Item) and isinstance(changed, Item) and changed.name != owner.name:
         # Rules, sheets and undo know a row by the key that it began with.
-        values["id"] = owner.key
-    changed = owner.having(**values)
+        changed = changed.having(id=owner.key)
     changed.check()
     return changed
 

@@ -50,6 +50,6 @@ def art(game: Game) -> Markup:
 
 def theme(game: Game) -> str:
     """Its colour follows from its id, so it is the same at every table."""
-    hue = crc32(game.id.encode()) % 360
+    hue = 90 + crc32(game.id.encode()) % 240  # clear of the red that marks bad news
     colours = f"--hue: {hue}; --tint: .018; --accent-hue: {hue}; --accent-tint: .09"
     return f"[data-game={game.id}] {{ {colours} }}\n"

@@ -20,9 +20,9 @@ from astragal.games.below.aiming import (
 from astragal.games.below.checks import DescriptorInput, argued_element
 from astragal.games.below.dozens import take_your_turn
 from astragal.games.below.edges import Advantages, Disadvantages, Source, by_hand
-from astragal.games.below.items import FISTS, RANGES, Weapon
+from astragal.games.below.items import FISTS, Weapon
 from astragal.games.below.rolling import element_part
-from astragal.games.below.sheet import Person
+from astragal.games.below.sheet import BelowRulings, Person
 from astragal.games.below.skills import entries, entry_called
 from astragal.games.below.striking import RESULTS, Blow, strike
 from astragal.games.below.terms import PHYSICAL, SOCIAL, range_band
@@ -39,12 +39,16 @@ from astragal.rules import (
 )
 
 
-def weapons(me: Person) -> dict[str, Weapon]:
-    return {weapon.key: weapon for weapon in (*me.weapons, FISTS)}
+def weapons(world: Reader, me: Person) -> dict[str, Weapon]:
+    fists = FISTS.having(dice=world.rulings(BelowRulings).fists)
+    return {weapon.key: weapon for weapon in (*me.weapons, fists)}
 
 
 WeaponInput = Annotated[
-    str, Choice("Weapon", lambda _, me: {key: each.name for key, each in weapons(me).items()})
+    str,
+    Choice(
+        "Weapon", lambda world, me: {key: each.name for key, each in weapons(world, me).items()}
+    ),
 ]
 
 
@@ -56,7 +60,8 @@ def weapon_blow(
     meters: int,
     sources: tuple[Source, ...] = (),
 ) -> Blow:
-    normal, long = RANGES[used.reach]
+    reach = used.range_in(ctx)
+    normal, long = reach.normal, reach.long
     if meters > long:
         raise Refusal(f"{used.name} reaches {long} m, not {meters} m; get closer first.")
     far = Source(f"Long range ({range_band(meters)})", -(meters > normal))
@@ -81,9 +86,9 @@ def _weapon_offers(world: Reader, me: Person) -> list[Offer]:
             "aim",
             f"{weapon.dice}d10 against Soak",
             start | {"meters": 5},
-            group="Strength" if weapon is FISTS and me.weapons else None,
+            group="Strength" if key == FISTS.key and me.weapons else None,
         )
-        for key, weapon in weapons(me).items()
+        for key, weapon in weapons(world, me).items()
     ]
 
 
@@ -111,7 +116,7 @@ def attack(
     disadvantages: Disadvantages = 0,
 ) -> None:
     blow = weapon_blow(
-        ctx, me, weapons(me)[weapon], element, meters, by_hand(advantages, disadvantages)
+        ctx, me, weapons(ctx, me)[weapon], element, meters, by_hand(advantages, disadvantages)
     )
     make_attack(ctx, me, target, taking(blow, aim, situation, meters))
 

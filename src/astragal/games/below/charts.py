@@ -5,7 +5,7 @@ from typing import Any
 
 from astragal.games.below.descriptors import DESCRIPTOR_TABLE
 from astragal.games.below.hazards import CLIMATE_TABLE, HAZARD_TABLE
-from astragal.games.below.items import REACHES, WEAPON_TABLE
+from astragal.games.below.items import RANGE_TABLE, WEAPON_TABLE
 from astragal.games.below.rolling import DIFFICULTY_TABLE
 from astragal.games.below.scars import SCAR_TABLE
 from astragal.games.below.skills import SKILL_TABLE, SORTS
@@ -16,6 +16,7 @@ from astragal.rules import Chart, Reader, Rewritable
 TABLES: tuple[Rewritable[Any], ...] = (
     SKILL_TABLE,
     WEAPON_TABLE,
+    RANGE_TABLE,
     SCAR_TABLE,
     MATERIAL_TABLE,
     HAZARD_TABLE,
@@ -56,7 +57,7 @@ CHARTS: dict[str, Callable[[Reader], Chart]] = {
     ],
     "BE-R9": lambda world: [
         ("Weapon", "Dice", "Range"),
-        *((w.name, w.dice, REACHES[w.reach]) for w in WEAPON_TABLE.of(world).rows),
+        *((w.name, w.dice, str(w.range_in(world))) for w in WEAPON_TABLE.of(world).rows),
     ],
     "BE-R14": lambda world: [
         ("Scar", "Kind", "Effect"),

@@ -253,7 +253,8 @@ def complete(ctx: Context, me: Person) -> None:
         if spent != budget:
             text = f"{me.name} has {spent} {what}, where the table expects {budget}."
             ctx.tell(text, tone="mixed", rule="BE-R5")
-    ctx.change(me, lambda now: now.having(tokens=1).refreshed())
+    tokens = ctx.rulings(BelowRulings).starting_tokens
+    ctx.change(me, lambda now: now.having(tokens=tokens).plus(tokens=0).refreshed())
 
 
 CREATION = Creation(

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from astragal.games.below.descriptors import bad_descriptor
 from astragal.games.below.items import Descriptors, Skill, names_in
-from astragal.games.below.sheet import Person
+from astragal.games.below.sheet import BelowRulings, Person
 from astragal.games.below.skills import entries, entry_called
 from astragal.games.below.terms import ELEMENT_OF, MASTER, SUB_STATS, TIERS
 from astragal.games.below.turns import not_in_a_fight, refuse
@@ -24,12 +24,12 @@ from astragal.rules import (
 )
 
 
-def tier_price(tier: int) -> int:
-    return max(1, 2 * tier)
+def tier_price(world: Reader, tier: int) -> int:
+    return max(1, world.rulings(BelowRulings).tier_cost * tier)
 
 
-def point_price(me: Person, stat: str) -> int:
-    return 9 * me.element(ELEMENT_OF[stat])
+def point_price(world: Reader, me: Person, stat: str) -> int:
+    return world.rulings(BelowRulings).element_cost * me.element(ELEMENT_OF[stat])
 
 
 def _pay(ctx: Context, me: Person, price: int) -> None:
@@ -40,7 +40,7 @@ def _pay(ctx: Context, me: Person, price: int) -> None:
 
 def _trainable(world: Reader, me: Person) -> dict[str, str]:
     return {
-        entry.key: f"{entry.name} to {TIERS[tier + 1]}, {tier_price(tier)} XP"
+        entry.key: f"{entry.name} to {TIERS[tier + 1]}, {tier_price(world, tier)} XP"
         for entry in entries(world)
         if (tier := entry.tier(me)) < MASTER
     }
@@ -48,7 +48,7 @@ def _trainable(world: Reader, me: Person) -> dict[str, str]:
 
 @action(
     "Raise a Skill",
-    "Twice its tier in XP, or 1 for a first tier.",
+    "The higher its tier, the more XP it takes.",
     rules=("BE-R5",),
     offers=lambda _, me: [Offer("Raise a Skill")] if me.xp else [],
     unavailable=not_in_a_fight,
@@ -60,16 +60,16 @@ def raise_skill(
 ) -> None:
     entry = entry_called(ctx, skill)
     tier = entry.tier(me)
-    _pay(ctx, me, tier_price(tier))
+    _pay(ctx, me, tier_price(ctx, tier))
     if training := entry.training(me):
         change_item(ctx, me, "skills", training, lambda now: now.having(tier=tier + 1))
     else:
         give_item(ctx, me, "skills", Skill(id=entry.key, name=entry.name, tier=tier + 1))
 
 
-def _raisable(_: Reader, me: Person) -> dict[str, str]:
+def _raisable(world: Reader, me: Person) -> dict[str, str]:
     return {
-        stat: f"{name} to {getattr(me, stat) + 1}, {point_price(me, stat)} XP"
+        stat: f"{name} to {getattr(me, stat) + 1}, {point_price(world, me, stat)} XP"
         for stat, name in SUB_STATS.items()
         if me.element(ELEMENT_OF[stat]) < 10
     }
@@ -77,9 +77,11 @@ def _raisable(_: Reader, me: Person) -> dict[str, str]:
 
 @action(
     "Raise an Element",
-    "Nine times its score in XP. The point goes to one sub-stat, with a Descriptor.",
+    "It takes XP by its score. The point goes to one sub-stat, with a Descriptor.",
     rules=("BE-17", "BE-18", "BE-R5"),
-    offers=lambda _, me: [Offer("Raise an Element")] if me.xp >= 9 else [],
+    offers=lambda world, me: (
+        [Offer("Raise an Element")] if me.xp >= world.rulings(BelowRulings).element_cost else []
+    ),
     unavailable=not_in_a_fight,
     icon="plus",
     group="Downtime",
@@ -94,7 +96,7 @@ def raise_element(
     words = [*me.described(stat), *names_in(descriptor)]
     refuse(None if len(names_in(descriptor)) == 1 else "A point earns one Descriptor; give one.")
     refuse(bad_descriptor(words))
-    _pay(ctx, me, point_price(me, stat))
+    _pay(ctx, me, point_price(ctx, me, stat))
     described = Descriptors(id=stat, name=", ".join(words))
     ctx.set(me, descriptors=(*without(me.descriptors, stat), described))
     ctx.add(me, **{stat: 1})

@@ -3,10 +3,18 @@
 from typing import Annotated, ClassVar
 
 from astragal.games.below.terms import KIND_NAMES, TIERS, VITALS, ZONES
-from astragal.rules import Field, Item, RuleTable
+from astragal.rules import Field, Item, Reader, RuleTable
 
-# BE-R9: normal and long range, in meters.
-RANGES = {
+
+class Range(Item, frozen=True, kw_only=True):
+    normal: Annotated[int, Field("Meters with no Disadvantage", 1, 999)] = 1
+    long: Annotated[int, Field("Meters at most", "normal", 999)] = 1
+
+    def __str__(self) -> str:
+        return self.name if self.long == 1 else f"{self.name} {self.normal}/{self.long} m"
+
+
+_METERS = {
     "melee": (1, 1),
     "thrown": (5, 15),
     "shotgun": (5, 15),
@@ -15,10 +23,15 @@ RANGES = {
     "rifle": (100, 250),
     "heavy": (300, 800),
 }
-REACHES = {
-    name: "Melee" if long == 1 else f"{name.title()} {normal}/{long} m"
-    for name, (normal, long) in RANGES.items()
-}
+RANGE_TABLE = RuleTable(
+    "ranges",
+    "Ranges",
+    (Range(id=id, name=id.title(), normal=n, long=long) for id, (n, long) in _METERS.items()),
+    rule="BE-R9",
+    closed=True,
+    fixed=("name",),
+)
+REACHES = RANGE_TABLE.usual.names
 COSTS = {"one": "One action", "both": "Both Normal actions", "slow": "Slow", "free": "Free"}
 INFLICTED = {
     id: id.replace("_", " ").capitalize()
@@ -74,6 +87,9 @@ class Weapon(Item, frozen=True, kw_only=True):
     reach: Annotated[str, Field("Range", choices=REACHES)] = "melee"
     cost: Annotated[str, Field("Takes", choices=COSTS)] = "one"
     inflicts: Annotated[tuple[str, ...], Field("A hit inflicts", choices=INFLICTED)] = ()
+
+    def range_in(self, world: Reader) -> Range:
+        return RANGE_TABLE.of(world).row(self.reach)
 
 
 FISTS = Weapon(name="Fists", dice=1)

@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from astragal.games.below import terms as terms
-from astragal.games.below.items import REACHES as REACHES
 from astragal.games.below.items import Armor, Descriptors, Gift, Mark, Noted, Scar, Skill, names_in
 from astragal.games.below.items import Weapon as Weapon
 from astragal.games.below.terms import CORRUPTION, ELEMENTS, KINDS, PHYSICAL, PULL, Kind
@@ -313,9 +312,15 @@ class BelowRulings(Rulings, tag="rulings/1", frozen=True, kw_only=True):
     ] = 3
     points: Annotated[int, Field("Element points at creation", 0, 45, rule="BE-R5")] = 20
     tiers: Annotated[int, Field("Skill tiers at creation", 0, 99, rule="BE-R5")] = 15
+    starting_tokens: Annotated[int, Field("Fate Tokens at creation", 0, 9, rule="BE-R5")] = 1
+    tier_cost: Annotated[int, Field("XP to raise a Skill, times its tier", 1, 20, rule="BE-R5")] = 2
+    element_cost: Annotated[
+        int, Field("XP to raise an Element, times its score", 1, 20, rule="BE-R5")
+    ] = 9
     budgets_bind: Annotated[bool, Field("Creation refuses overspending", rule="BE-R5")] = False
     sunrise: Annotated[int, Field("The hour of sunrise", 0, 23, rule="BE-R7")] = 6
     sunrise_token: Annotated[bool, Field("A Fate Token at each sunrise", rule="BE-R7")] = True
+    fists: Annotated[int, Field("Dice of bare fists", 1, 10, rule="BE-R9")] = 1
     armor_stops_criticals: Annotated[
         bool, Field("Armor stops a critical’s free dice", rule="BE-R11")
     ] = True

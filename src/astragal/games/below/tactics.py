@@ -316,7 +316,7 @@ def _blows(ctx: Context, me: Fighter, target: Fighter) -> Iterator[Blow]:
         physical, other = (
             max(ways(ctx, me), key=me.element) for ways in (physical_approaches, approaches)
         )
-        yield from (weapon_blow(ctx, me, each, physical, 1) for each in weapons(me).values())
+        yield from (weapon_blow(ctx, me, each, physical, 1) for each in weapons(ctx, me).values())
         gifts = me.gifts
     else:
         assert isinstance(me, Creature)

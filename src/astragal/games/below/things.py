@@ -158,7 +158,7 @@ def force(
     group="Strength",
 )
 def attack_thing(ctx: Context, me: Person, *, thing: Unbroken, weapon: WeaponInput) -> None:
-    used = weapons(me)[weapon]
+    used = weapons(ctx, me)[weapon]
     refuse(cannot_pay(ctx, me, used.cost))
     pool = f"{used.dice}d10"
     ctx.declare(f"{used.name} against {thing.name}", f"Hardness {thing.hardness}", dice=pool)

@@ -11,12 +11,12 @@ from astragal.games.mommyship.catalog import (
     loaded,
 )
 from astragal.games.mommyship.classes import CLASS_TABLE
-from astragal.games.mommyship.creation import PATCH_TABLE, STARTING_TABLE
+from astragal.games.mommyship.creation import BONUS_TABLE, PATCH_TABLE, STARTING_TABLE
 from astragal.games.mommyship.death import DEATH_TABLE
 from astragal.games.mommyship.items import COLUMNS, SPECIALS, Weapon, credits
 from astragal.games.mommyship.panic import PANIC_TABLE
 from astragal.games.mommyship.ranges import COVER_TABLE
-from astragal.games.mommyship.rolling import MARKS
+from astragal.games.mommyship.rolling import AMOUNT_TABLE, MARKS
 from astragal.games.mommyship.shore_leave import PORT_TABLE
 from astragal.games.mommyship.skills import SKILL_TABLE, TIER_TABLE
 from astragal.games.mommyship.treatments import TREATMENT_TABLE
@@ -39,6 +39,8 @@ TABLES: tuple[Rewritable[Any], ...] = (
     SKILL_TABLE,
     TIER_TABLE,
     PATCH_TABLE,
+    BONUS_TABLE,
+    AMOUNT_TABLE,
 )
 
 

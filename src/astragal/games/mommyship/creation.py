@@ -5,7 +5,7 @@ from typing import Annotated
 from astragal.games.mommyship.classes import CLASS_TABLE, class_problem, one_skill, pick_class
 from astragal.games.mommyship.conditions import introduce
 from astragal.games.mommyship.items import Gear, credits, most_of, read_dice
-from astragal.games.mommyship.rolling import D100, roll_dice
+from astragal.games.mommyship.rolling import D100, dice_for, roll_dice
 from astragal.games.mommyship.sheet import SAVES, STATS, Crew, MommyshipRulings
 from astragal.games.mommyship.shopping import PAMPHLET, equip
 from astragal.games.mommyship.skills import MASTER, SKILLS
@@ -65,10 +65,35 @@ STARTING_TABLE = RuleTable(
 ROLLED_AS = (
     dict.fromkeys(STATS, "Stats") | dict.fromkeys(SAVES, "Saves") | {"maximum_health": "Health"}
 )
+
+
+class Bonus(Item, frozen=True, kw_only=True):
+    points: Annotated[int, Field("Points", 0, 70)] = 0
+
+
+BONUS_TABLE = RuleTable(
+    "species",
+    "Species’ bonuses",
+    (
+        Bonus(id="alien_best", name="Alien: one Stat", points=10),
+        Bonus(id="alien_second", name="Alien: another Stat", points=5),
+        Bonus(id="alien_save", name="Alien: Body or Sanity", points=30),
+        Bonus(id="human_savvy", name="Human: Savvy", points=10),
+        Bonus(id="human_saves", name="Human: all Saves", points=10),
+        Bonus(id="mech_stat", name="Mech: Smarts or Strength", points=10),
+        Bonus(id="mech_fear", name="Mech: Fear", points=60),
+    ),
+    rule="MS-R15",
+    closed=True,
+    fixed=("name",),
+)
 SPECIES = {
-    "Alien": "+10 and +5 to two Stats, +30 Body or Sanity, milder Wounds, and one immunity.",
-    "Human": "+10 Savvy, +10 to all Saves, +1d5 Health, and Reliable once a day.",
-    "Mech": "+10 Smarts or Strength, +60 Fear, one more Wound, and no need to breathe.",
+    "Alien": "+{alien_best} and +{alien_second} to two Stats, +{alien_save} Body or Sanity, "
+    "milder Wounds, and one immunity.",
+    "Human": "+{human_savvy} Savvy, +{human_saves} to all Saves, +{health} Health, "
+    "and Reliable once a day.",
+    "Mech": "+{mech_stat} Smarts or Strength, +{mech_fear} Fear, one more Wound, "
+    "and no need to breathe.",
 }
 
 
@@ -193,17 +218,24 @@ def pick_species(
     *,
     species: Annotated[str, Choice("Species", {name: name for name in SPECIES})] = "Human",
 ) -> None:
-    ctx.declare(species, SPECIES[species])
+    points = {row.key: row.points for row in BONUS_TABLE.of(ctx).rows}
+    ctx.declare(species, SPECIES[species].format(**points, health=dice_for(ctx, "human_health")))
     traits = tuple(trait.id for trait in TRAITS_OF[species])
     if species == "Alien":
-        best = raised(ctx, me, 10, tuple(STATS))
-        second = raised(ctx, me, 5, tuple(stat for stat in STATS if stat != best[0]))
-        bonuses = [best, second, raised(ctx, me, 30, ("body", "sanity"))]
+        best = raised(ctx, me, points["alien_best"], tuple(STATS))
+        second = raised(
+            ctx, me, points["alien_second"], tuple(stat for stat in STATS if stat != best[0])
+        )
+        bonuses = [best, second, raised(ctx, me, points["alien_save"], ("body", "sanity"))]
         traits += (immunity(ctx, me),)
     elif species == "Mech":
-        bonuses = [raised(ctx, me, 10, ("smarts", "strength")), ("fear", 60), ("maximum_wounds", 1)]
+        stat = raised(ctx, me, points["mech_stat"], ("smarts", "strength"))
+        bonuses = [stat, ("fear", points["mech_fear"]), ("maximum_wounds", 1)]
     else:
-        bonuses = [(name, 10) for name in ("savvy", *SAVES)]
+        bonuses = [
+            ("savvy", points["human_savvy"]),
+            *((save, points["human_saves"]) for save in SAVES),
+        ]
     me = ctx.now(me)
     ctx.set(me, species=species, abilities=traits, picks=me.picks.having(bonuses=tuple(bonuses)))
 
@@ -251,7 +283,7 @@ def draw_patch(ctx: Context, me: Crew) -> None:
 def complete(ctx: Context, me: Crew) -> None:
     ctx.add(me, **dict(me.picks.bonuses))
     if me.species == "Human":
-        health = roll_dice(ctx, "1d5")
+        health = roll_dice(ctx, dice_for(ctx, "human_health"))
         ctx.tell(f"A Human has {health} more Health.", rule="MS-R15")
         ctx.change(me, lambda now: now.plus(maximum_health=health).plus(health=health))
 

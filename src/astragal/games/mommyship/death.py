@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from astragal.games.mommyship.items import check_dice
 from astragal.games.mommyship.ranges import check_reach, step_up_to
-from astragal.games.mommyship.rolling import TABLE_D10, roll_dice
+from astragal.games.mommyship.rolling import TABLE_D10, dice_for, roll_dice
 from astragal.games.mommyship.sheet import Crew, Fighter, MommyshipRulings
 from astragal.games.mommyship.turns import (
     COMA,
@@ -112,10 +112,10 @@ def slips_away(ctx: Context, who: Fighter, _: Effect) -> None:
     die(ctx, who, "No help came.")
 
 
-def knock_out(ctx: Context, who: Fighter, why: str, rule: str, dice: str = "2d10") -> None:
+def knock_out(ctx: Context, who: Fighter, why: str, rule: str, dice: str = "") -> None:
     if has_fallen(ctx, who):
         return
-    minutes = roll_dice(ctx, dice)
+    minutes = roll_dice(ctx, dice or dice_for(ctx, "faint"))
     ctx.tell(f"{why} {who.name} will wake in {minutes} minutes.", rule=rule)
     UNCONSCIOUS.give(ctx, who, seconds=minutes * MINUTE)
 

@@ -7,7 +7,7 @@ from astragal.games.mommyship.checks import Roll, passes
 from astragal.games.mommyship.conditions import introduce
 from astragal.games.mommyship.edges import Source
 from astragal.games.mommyship.items import BANDS, COLUMNS, Weapon, credits
-from astragal.games.mommyship.rolling import roll_dice
+from astragal.games.mommyship.rolling import dice_for, roll_dice
 from astragal.games.mommyship.sheet import Contractor, Crew, Foe
 from astragal.games.mommyship.skills import SKILLS
 from astragal.rules import (
@@ -69,12 +69,12 @@ def hire(
         name=name,
         combat=combat,
         instinct=instinct,
-        loyalty=roll_dice(ctx, "1d5+2"),
+        loyalty=roll_dice(ctx, dice_for(ctx, "loyalty")),
         maximum_wounds=wounds,
         ap=ap,
         weapons=(loaded(WEAPON_TABLE.of(ctx).row(weapon)),),
         skills=skills,
-    )
+    ).plus(loyalty=0)
     text = f"{name} signs on for {credits(hired.pay(ctx))} a month, with Loyalty {hired.loyalty}."
     ctx.tell(text, rule="MS-R21")
     ctx.create(hired)
@@ -98,10 +98,10 @@ def pay_contractor(
     *,
     who: Annotated[Contractor, Target("Who", Contractor)],
     months: Annotated[int, Number("Months", 1, 120)] = 1,
-    danger: Annotated[bool, Toggle("It was dangerous", note="1d5 more months’ pay")] = False,
+    danger: Annotated[bool, Toggle("It was dangerous", note="Roll for more months’ pay")] = False,
     share: Annotated[int, Number("Percent paid", 0, 100)] = 100,
 ) -> None:
-    months += roll_dice(ctx, "1d5") if danger else 0
+    months += roll_dice(ctx, dice_for(ctx, "danger")) if danger else 0
     owed = who.pay(ctx) * months
     paid = min(me.credits, owed * share // 100)
     text = f"{who.name} is owed {credits(owed)} for {counted(months, 'month')}"

@@ -60,7 +60,7 @@ class Panic(Row, frozen=True, kw_only=True):
     helps: Annotated[str, Field("[+] on", choices=ROLL_TAGS)] = ""
     hinders: Annotated[str, Field("[−] on", choices=ROLL_TAGS)] = ""
     condition: Annotated[str, Field("Condition", choices=CONDITIONS)] = ""
-    lasts: Annotated[str, Field("Those last, if not for good", dice=True)] = ""
+    lasts: Annotated[str, Field("How long those last (blank is for good)", dice=True)] = ""
     unit: Annotated[str, Field("Counted in", choices=_UNITS)] = "minutes"
     weakens: Annotated[bool, Field("One Wound fewer to spare")] = False
     retires: Annotated[bool, Field("The character retires")] = False

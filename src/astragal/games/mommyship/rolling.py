@@ -1,10 +1,22 @@
 """Reading the dice."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from astragal.games.mommyship.items import read_dice
 from astragal.games.mommyship.sheet import MommyshipRulings
-from astragal.rules import Character, Context, Die, Edge, Moment, Outcome, step
+from astragal.rules import (
+    Character,
+    Context,
+    Die,
+    Edge,
+    Field,
+    Item,
+    Moment,
+    Outcome,
+    Reader,
+    RuleTable,
+    step,
+)
 
 D100 = Die(100, first=0)
 D10 = Die(10)
@@ -103,3 +115,33 @@ def roll_twice(ctx: Context, dice: str, edge: Edge) -> int:
     if edge == "none" or not read_dice(dice)[0]:
         return total
     return (max if edge == "advantage" else min)(total, roll_dice(ctx, dice))
+
+
+class Amount(Item, frozen=True, kw_only=True):
+    dice: Annotated[str, Field("Dice", dice=True)] = "1"
+
+    def check(self) -> None:
+        super().check()
+        read_dice(self.dice)
+
+
+AMOUNT_TABLE = RuleTable(
+    "other_dice",
+    "Other dice",
+    (
+        Amount(id="human_health", name="A Human’s extra Health", dice="1d5"),
+        Amount(
+            id="faint", name="Minutes of a faint, or after first aid for the dying", dice="2d10"
+        ),
+        Amount(id="leave", name="Days of Shore Leave", dice="2d10"),
+        Amount(id="loyalty", name="A new contractor’s Loyalty", dice="1d5+2"),
+        Amount(id="danger", name="Months of danger pay", dice="1d5"),
+    ),
+    rule="MS-R22",
+    closed=True,
+    fixed=("name",),
+)
+
+
+def dice_for(world: Reader, what: str) -> str:
+    return AMOUNT_TABLE.of(world).row(what).dice

@@ -7,6 +7,7 @@ from astragal.games.mommyship.items import DEAREST, check_dice, credits
 from astragal.games.mommyship.rolling import (
     CRITICAL_SUCCESS,
     FAILURE,
+    dice_for,
     roll_dice,
     roll_twice,
 )
@@ -140,11 +141,11 @@ def shore_leave(
     *,
     port: PortInput = "C",
     who: Annotated[tuple[Crew, ...], Targets("Who", Crew, everyone=True)],
-    days: Annotated[int | None, Number("Days", 1, 365, note="Leave empty to roll 2d10")] = None,
+    days: Annotated[int | None, Number("Days", 1, 365, note="Leave empty to roll")] = None,
 ) -> None:
     if days is None:
         fitting = any(IMPLANT.cases(me) for me in who)
-        days = max(roll_dice(ctx, "2d10"), IMPLANT_DAYS if fitting else 0)
+        days = min(365, max(roll_dice(ctx, dice_for(ctx, "leave")), IMPLANT_DAYS if fitting else 1))
     ctx.tell(
         f"{counted(days, 'day')} in a class {PORT_TABLE.of(ctx).row(port).name} port.",
         rule="MS-R20",
