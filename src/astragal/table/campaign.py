@@ -16,6 +16,7 @@ from sqlalchemy import (
     func,
     insert,
     select,
+    true,
     update,
 )
 
@@ -78,8 +79,13 @@ class Entry(Struct, frozen=True, omit_defaults=True):
                 said += event.actor_name, event.label
         return " ".join(said).casefold()
 
+    @property
+    def follows(self) -> bool:
+        """Whether an earlier action caused any of it, so that undoing that must look here."""
+        return self.undoes is None and any(event.cause for event in self.events)
+
     def row(self, game: Game) -> dict[str, Any]:
-        columns = "number", "action", "scene", "undoes", "words", "kind"
+        columns = "number", "action", "scene", "undoes", "words", "kind", "follows"
         return {name: getattr(self, name) for name in columns} | {"data": game.codec.encode(self)}
 
 
@@ -101,7 +107,7 @@ _FOR_REQUEST = _ENTRIES.where(_ENTRY.request == bindparam("request"))
 _OF_ACTIONS = _ENTRIES.where(_ENTRY.action.in_(_ACTIONS))
 _UNDOS = select(_ENTRY.action, _ENTRY.undoes).where(_ENTRY.campaign == _ID)
 _UNDOS_OF = _UNDOS.where(_ENTRY.undoes.in_(_ACTIONS))
-_STRIKES = _UNDOS.where(_ENTRY.undoes.is_not(None), _ENTRY.kind == STRIKE)
+_STRIKES = _UNDOS.where(_ENTRY.kind == STRIKE)
 
 
 class Campaign:
@@ -218,7 +224,7 @@ class Campaign:
         query = _ENTRIES.where(
             table.number > number,
             table.action != action,
-            table.undoes.is_(None),
+            table.follows == true(),
             table.data.contains(action, autoescape=True),
         )
         entries = (self.game.codec.decode(data, Entry) for data in self._run(query).scalars())

@@ -79,11 +79,14 @@ entries = Table(
     Column("request", String),
     Column("words", Text, nullable=False),
     Column("kind", String, nullable=False),
+    Column("follows", Boolean, nullable=False),
     Column("data", Text, nullable=False),
     UniqueConstraint("campaign", "request"),
     Index("entries_by_action", "campaign", "action"),
     Index("entries_by_scene", "campaign", "scene", "number"),
     Index("entries_by_undoes", "campaign", "undoes"),
+    Index("entries_by_kind", "campaign", "kind"),
+    Index("entries_that_follow", "campaign", "follows", "number"),
 )
 
 paused = Table(

@@ -70,12 +70,15 @@ def upgrade() -> None:
         Column("request", String),
         Column("words", Text, nullable=False),
         Column("kind", String, nullable=False),
+        Column("follows", Boolean, nullable=False),
         Column("data", Text, nullable=False),
         UniqueConstraint("campaign", "request"),
     )
     op.create_index("entries_by_action", "entries", ["campaign", "action"])
     op.create_index("entries_by_scene", "entries", ["campaign", "scene", "number"])
     op.create_index("entries_by_undoes", "entries", ["campaign", "undoes"])
+    op.create_index("entries_by_kind", "entries", ["campaign", "kind"])
+    op.create_index("entries_that_follow", "entries", ["campaign", "follows", "number"])
     op.create_table(
         "paused",
         _campaign(),
