@@ -37,6 +37,14 @@ class Unavailable(Refusal):
     made all the same; the same request, sent again with its key, acts once."""
 
 
+class TooFast(Refusal):
+    """The same request would be taken after `wait` seconds."""
+
+    def __init__(self, message: str, wait: int) -> None:
+        super().__init__(message)
+        self.wait = wait
+
+
 class TooCostly(Refusal):
     """Exact odds would take too long."""
 

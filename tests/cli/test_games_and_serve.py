@@ -55,6 +55,8 @@ def test_help(run, line):
     [
         ("", {}),
         ("--workers 3", {"workers": 3}),
+        ("--no-rate-limits --proxy ::1", {"rate_limits": False, "proxy": "::1"}),
+        ("--public-url https://table.test", {"public_url": "https://table.test"}),
         ("--lan --port 0", {"host": "0.0.0.0", "port": 0}),
         ("--host ::1 --port 65535", {"host": "::1", "port": 65535}),
         ("--database a.sqlite --no-browser", {"database": "a.sqlite", "open_browser": False}),
@@ -73,6 +75,9 @@ def test_serve_passes_its_flags_on(run, monkeypatch, flags, passed):
             "open_browser": True,
             "bot": None,
             "workers": 1,
+            "public_url": None,
+            "proxy": None,
+            "rate_limits": True,
         }
         | passed
     ]

@@ -43,6 +43,6 @@ def playing(tmp_path, monkeypatch, workers, caplog):
     monkeypatch.setattr(courier, "LONGEST_REST", group.REST)
     monkeypatch.setattr(replying, "ODDS_WITHIN", 50)
     monkeypatch.setattr(replying, "SUGGEST_WITHIN", 50)
-    monkeypatch.setattr("astragal.web.app.Workers", lambda: workers)
+    monkeypatch.setattr("astragal.web.app.Workers", lambda _: workers)
     yield lambda game, **more: group.playing(tmp_path / "table.sqlite", game, **more)
     assert [r.getMessage() for r in caplog.get_records("call") if r.levelname == "ERROR"] == []

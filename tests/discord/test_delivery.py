@@ -104,7 +104,9 @@ async def test_edits_hiding_undo_and_striking_reach_the_channel(playing):
         await ben.say("Too far")
         await group.gm.post("/undo", action=await ben.say("Much too far"))
         await group.gm.post("/rewind", action=first, strike="1")
-        assert "Too far" not in "".join(group.story()) and "A lamp" not in "".join(group.story())
+        assert "too far" not in "".join(group.story()).lower() and "A lamp" not in "".join(
+            group.story()
+        )
         assert len(group.story()) == len(ben.view().story) - 1  # all but the opening
 
 

@@ -46,7 +46,7 @@ def test_without_the_extra_the_flag_says_what_to_install_and_the_rest_works():
     )
     command = [sys.executable, "-c", code, "serve", "--discord"]
     ran = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert (ran.returncode, ran.stdout) == (2, "") and "astragal[discord]" in ran.stderr
+    assert (ran.returncode, ran.stdout) == (2, "") and ".[discord]" in ran.stderr
 
 
 def test_the_bot_runs_for_as_long_as_the_server_does(tmp_path):

@@ -15,6 +15,7 @@ from astragal.exchange.campaigns import import_campaign
 from astragal.exchange.exports import campaign_file, seat_file
 from astragal.exchange.opening import open_export
 from astragal.table import Act, Hide, Lobby, Moderate, Reply, Report, Revise, Rewind, Undo, to_json
+from astragal.table.checking import faults_in
 from astragal.table.passes import Passes
 from astragal.table.reckoning import never
 from astragal.table.requests import Portray, Whisper, WriteNote
@@ -198,6 +199,7 @@ def test_what_is_struck_is_in_no_export(c):
     assert picture.encode() not in files[0]
 
     table, seats = moved(c)
+    assert faults_in(table, seats[0].campaign) == []
     assert table.view(seats[0], buttons=False).records == {r.id: r for r in records(c)}
     assert [card.lines for card in table.view(seats[0], buttons=False).story] == [
         card.lines for card in c.table.view(c.gm, buttons=False).story
@@ -206,6 +208,21 @@ def test_what_is_struck_is_in_no_export(c):
         table.act(seats[0], Undo(rewind))
     c.send(c.gm, Undo(rewind))
     assert b"XXrevised" in campaign_file(c.table, c.gm.campaign).data
+
+
+def test_a_log_adds_up_when_a_strike_covers_part_of_an_earlier_rewind(c):
+    first = c.say(c.ana, "Fine")
+    kept = c.act(c.gm, "edit", None, "tam", field="stress", value="9")
+    c.act(c.gm, "edit", None, "tam", field="name", value="XXname")
+    c.act(c.gm, "add_clock", name="XXclock")
+    c.act(c.gm, "edit", None, "bram", field="stress", value="8")
+    c.act(c.gm, "edit", c.scene, "bram", field="notes", value="Elsewhere")
+    c.send(c.gm, Rewind(first))
+    c.send(c.gm, Rewind(kept, strike=True))
+    assert b"XX" not in campaign_file(c.table, c.gm.campaign).data
+    table, seats = moved(c)
+    assert faults_in(table, seats[0].campaign) == []
+    assert table.card(seats[0], kept).undone
 
 
 def test_a_failure_at_the_last_moment_changes_nothing(monkeypatch):

@@ -136,6 +136,29 @@ def test_what_is_struck_can_be_neither_read_nor_found_until_that_is_undone(c):
     assert "Too far" in c.story(c.cy)
 
 
+@pytest.mark.parametrize("rewound", [False, True])
+def test_a_strike_covers_what_was_already_undone(c, rewound):
+    line = c.say(c.ana, "Fine")
+    post = c.say(c.ben, "Too far")
+    undos = [c.send(c.gm, Undo(c.act(c.gm, "edit", actor="tam", field="name", value="Too far")))]
+    undos += [c.send(c.gm, Rewind(line) if rewound else Undo(post))]
+    assert b"Too far" in sent(c, c.cy)
+    with pytest.raises(Refusal, match="Nothing below"):
+        c.send(c.gm, Rewind(line))
+    assert c.table.rewind_preview(c.gm, line).title == "2 later lines"
+    records = c.table.view(c.gm).records
+
+    strike = c.send(c.gm, Rewind(line, strike=True))
+    assert not any(b"Too far" in sent(c, seat) for seat in (c.gm, c.ben))
+    assert c.table.search(c.gm, "too far") == ([], False)
+    for undo in undos:
+        with pytest.raises(Refusal, match=r"no such action|has been struck"):
+            c.send(c.gm, Undo(undo))
+    c.send(c.gm, Undo(strike))
+    assert c.table.card(c.cy, post).undone
+    assert c.table.view(c.gm).records == records
+
+
 @pytest.mark.parametrize("game", ["moons", "mommyship", "w5", "below", "d6"])
 def test_the_same_safety_calls_from_two_seats_leave_the_same_rows_and_responses(game):
     def aftermath(caller):

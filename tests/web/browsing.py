@@ -5,10 +5,12 @@ import shutil
 import threading
 import time
 from contextlib import contextmanager
+from unittest.mock import patch
 
 from playwright.sync_api import expect
 
 from astragal.table import Database, Lobby, Table
+from astragal.table.pacing import Limits
 from astragal.web.server import listen, server
 
 # A plain-HTTP name is not a secure context, as on a phone. localhost would hide that.
@@ -52,11 +54,12 @@ class LoadedDice:
 @contextmanager
 def serving(path, port=0):
     """Gives the host's link and the table's dice."""
-    table = Table(Database(path), dice=LoadedDice())
-    with listen("127.0.0.1", port) as listener:
+    table = Table(Database(path), dice=LoadedDice(), limits=Limits())
+    called = patch("astragal.web.doors.own_names", lambda: {NAME})
+    with called, listen("127.0.0.1", port) as listener:
+        port = listener.getsockname()[1]
         running = server(table, listener, [])
         thread = threading.Thread(target=running.run, args=([listener],))
-        port = listener.getsockname()[1]
         thread.start()
         while thread.is_alive() and not running.started:
             time.sleep(0.01)
@@ -69,8 +72,8 @@ def serving(path, port=0):
 
 
 class Group:
-    """Each person has a browser of their own. `faults` gathers their scripts' errors, server
-    faults and requests to any other site."""
+    """Each person has a browser of their own. `faults` gathers their scripts' errors, breaches
+    of the content security policy, server faults and requests to any other site."""
 
     def __init__(self, browser, host_link, dice=None):
         self.browser, self.host_link, self.dice = browser, host_link, dice
@@ -80,6 +83,7 @@ class Group:
         page = self.browser.new_context(**kind, reduced_motion="reduce").new_page()
         page.set_default_timeout(15_000)
         page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("console", lambda m: "Content Security" in m.text and self.faults.append(m.text))
         page.on("response", lambda r: r.status >= 500 and self.faults.append(r.url))
         page.on("request", lambda r: f"//{NAME}:" in r.url or self.faults.append(r.url))
         self.pages.append(page)

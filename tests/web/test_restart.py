@@ -7,26 +7,29 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
+from astragal.web.server import listen
 from tests.web.browsing import NAME, Group, last_card, roll, tap
 
 
 @contextmanager
 def served(database, port):
     command = ["serve", "--port", str(port), "--database", str(database), "--no-browser"]
+    command += ["--public-url", f"http://{NAME}:{port}"]
     with subprocess.Popen(
         [sys.executable, "-m", "astragal", *command], stdout=subprocess.PIPE, text=True
     ) as process:
         try:
-            links = (re.search(r"http://127.0.0.1:(\d+)(/host/\S+)", out) for out in process.stdout)
-            port, path = next(filter(None, links)).groups()
-            yield port, f"http://{NAME}:{port}{path}"
+            links = (re.search(r"http://\S+/host/\S+", out) for out in process.stdout)
+            yield next(filter(None, links))[0]
         finally:
             process.kill()
 
 
 def test_a_killed_server_asks_the_same_seat_the_same_question(browser, tmp_path):
     database = tmp_path / "table.sqlite"
-    with served(database, 0) as (port, link):
+    with listen("127.0.0.1", 0) as free:
+        port = free.getsockname()[1]
+    with served(database, port) as link:
         group = Group(browser, link)
         gm = group.try_it("Between Moons")
         ana = group.join("Ana", "Juniper")
@@ -39,13 +42,14 @@ def test_a_killed_server_asks_the_same_seat_the_same_question(browser, tmp_path)
         roll(ana)
         question = ana.locator("#ask")
         expect(question).to_contain_text("Ride the Tide?")
-        asked = question.locator("form").get_attribute("id"), question.text_content()
+        asked = question.locator("form").get_attribute("id")
 
     expect(ana.locator("#offline")).to_be_visible()
     with served(database, port):
         expect(ana.locator("#offline")).to_be_hidden()
         ana.reload()
-        assert (question.locator("form").get_attribute("id"), question.text_content()) == asked
+        assert question.locator("form").get_attribute("id") == asked
+        expect(question).to_contain_text("Stand Between: 6: a miss, so far")
         ana.get_by_text("Use real dice").click()
         ana.get_by_label("The faces").fill("6")
         tap(ana, "Reroll the 1")

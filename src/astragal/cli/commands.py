@@ -68,6 +68,19 @@ def astragal() -> None:
     help="Run this many server processes; more than 1 needs PostgreSQL.",
     read=whole_number("--workers", "a whole number from 1 to 64", range(1, 65)),
 )
+@value_option(
+    "--public-url",
+    metavar="URL",
+    help="The address that players use, such as https://table.example.org.",
+    read=not_blank("--public-url"),
+)
+@value_option(
+    "--proxy",
+    metavar="ADDRESS",
+    help="Believe this proxy about whom a request is from; this computer unless given.",
+    read=not_blank("--proxy"),
+)
+@click.option("--no-rate-limits", is_flag=True, help="Lift the rate limits, for a load test.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @click.option("--discord", is_flag=True, help="Run the bot whose token is ASTRAGAL_DISCORD_TOKEN.")
 def serve(
@@ -77,6 +90,9 @@ def serve(
     port: int | None,
     database: str | None,
     workers: int | None,
+    public_url: str | None,
+    proxy: str | None,
+    no_rate_limits: bool,
     no_browser: bool,
     discord: bool,
 ) -> None:
@@ -97,6 +113,9 @@ def serve(
         open_browser=not no_browser,
         bot=bot,
         workers=workers or 1,
+        public_url=public_url,
+        proxy=proxy,
+        rate_limits=not no_rate_limits,
     )
 
 

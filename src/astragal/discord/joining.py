@@ -22,7 +22,7 @@ def _view(visit: Visit, seat: Seat, scene: str | None = None) -> View:
 
 def connect(visit: Visit, code: str, in_a_server: bool, lacking: Sequence[str]) -> Page:
     """`lacking` are the permissions that the bot would need here."""
-    if visit.links.links_a_channel(code):
+    if visit.links.links_a_channel(code, visit.caller):
         if not in_a_server:
             raise Refusal("That code links a channel; use it in a channel of your server.")
         if lacking:

@@ -20,7 +20,7 @@ from sqlalchemy import (
     update,
 )
 
-from astragal.errors import NotAllowed, NotFound
+from astragal.errors import NotFound
 from astragal.rules.actions import Inputs
 from astragal.rules.audience import Viewer
 from astragal.rules.context import Records
@@ -31,7 +31,7 @@ from astragal.rules.secrets import known
 from astragal.rules.trail import Run
 from astragal.table import schema
 from astragal.table.scenes import FIRST_SCENE
-from astragal.table.seats import Seat, save_seat, seats_of
+from astragal.table.seats import Seat, save_seat, seats_of, still_seated
 
 STRIKE = "strike"
 
@@ -149,12 +149,7 @@ class Campaign:
             vars(self).pop(stale, None)
 
     def seat(self, id: str) -> Seat:
-        for seat in self.seats:
-            if seat.id == id and seat.banned:
-                raise NotAllowed("Staff have banned this seat; ask them if you think it a mistake.")
-            if seat.id == id and not seat.removed:
-                return seat
-        raise NotAllowed("This seat is no longer at the table; ask the GM for an invitation.")
+        return still_seated(next((seat for seat in self.seats if seat.id == id), None))
 
     @cached_property
     def records(self) -> dict[str, Record]:

@@ -11,6 +11,7 @@ from astragal.rules.play import short_id
 from astragal.rules.records import Scene
 from astragal.table import schema, seats
 from astragal.table.campaign import Campaign
+from astragal.table.capacity import check_seats
 from astragal.table.lobby import Lobby, NameTaken, tidy_code
 from astragal.table.outlets import (
     OUTLET,
@@ -88,6 +89,7 @@ class Links:
     def code(self, seat: Seat, scene: str | None) -> str:
         """Links whoever spends it to the seat. With a `scene`, it links their channel too: to
         that scene, or to the whole campaign if it is empty. A seat has one code at a time."""
+        self.table.limits.acting.spend(seat.id)
         code = Lobby(self.table).new_code()
         with self.table.database.writing(seat.campaign, quietly=True) as db:
             campaign = Campaign(db, seat.campaign, self.table.find_game)
@@ -98,19 +100,20 @@ class Links:
             db.execute(insert(schema.codes).values(**row, hash=seats.hashed(code), until=until))
         return code
 
-    def links_a_channel(self, code: str) -> bool:
-        return self._code(code)[2] is not None
+    def links_a_channel(self, code: str, caller: Caller) -> bool:
+        return self._code(code, caller)[2] is not None
 
-    def _code(self, code: str) -> tuple[str, str, str | None]:
+    def _code(self, code: str, caller: Caller) -> tuple[str, str, str | None]:
         live = _CODE.hash == seats.hashed(tidy_code(code)), _CODE.until > self.table.now()
-        with self.table.database.reading() as db:
+        limit = self.table.limits.wrong_codes
+        with limit.guessing(caller.person), self.table.database.reading() as db:
             if row := db.execute(select(schema.codes).where(*live)).first():
                 return row.campaign, row.seat, row.scene
-        raise _spent(code)
+            raise _spent(code)
 
     def spend(self, code: str, caller: Caller) -> tuple[Seat, str | None]:
         """Gives the seat, and the `scene` that the code was made with."""
-        id, seat_id, scene = self._code(code)
+        id, seat_id, scene = self._code(code, caller)
         with self.table.writing(id) as campaign:
             row = _CODE.hash == seats.hashed(tidy_code(code))
             if not campaign.db.execute(delete(schema.codes).where(row)).rowcount:
@@ -132,6 +135,7 @@ class Links:
         drop_outlets(
             db, OUTLET.campaign == campaign.id, OUTLET.channel.is_not(None), OUTLET.scene == scene
         )
+        check_seats(campaign, watching=True)
         name = f"#{caller.channel_name}"[:40]
         seat = Seat(short_id(self.table.token()), campaign.id, name, watching=True)
         seats.add_seat(db, seat, len(campaign.seats))
@@ -139,6 +143,7 @@ class Links:
 
     def join(self, campaign: str, caller: Caller, name: str, character: str | None) -> Seat:
         """A linked channel is an invitation."""
+        self.table.limits.joining.spend(caller.person)
         with self.table.writing(campaign) as found:
             if outlets(found.db, OUTLET.campaign == campaign, OUTLET.person == caller.person):
                 raise Refusal("You have a seat here already; use /do to play.")
@@ -154,6 +159,7 @@ class Links:
 
     def notify(self, seat: Seat, pings: bool | None, secrets: bool | None) -> None:
         """None leaves one as it is."""
+        self.table.limits.acting.spend(seat.id)
         given = {"pings": pings, "secrets": secrets}
         with self.table.writing(seat.campaign) as campaign:
             for outlet in outlets(campaign.db, OUTLET.seat == campaign.seat(seat.id).id):
@@ -162,6 +168,7 @@ class Links:
 
     def unlink(self, seat: Seat, which: str) -> None:
         """`which` is the seat of a channel, or the seat itself."""
+        self.table.limits.acting.spend(seat.id)
         with self.table.writing(seat.campaign) as campaign:
             seat, where = campaign.seat(seat.id), [OUTLET.campaign == campaign.id]
             if which != seat.id:
@@ -171,6 +178,7 @@ class Links:
 
     def record(self, seat: Seat, request: Act, channel: Outlet) -> str:
         """Take an action whose words the channel has already, and need not be sent."""
+        self.table.limits.acting.spend(seat.id)
         with self.table.writing(seat.campaign) as campaign:
             action = self.table.write(campaign, seat := campaign.seat(seat.id), request)
             linked = outlets(campaign.db, OUTLET.seat == channel.seat)

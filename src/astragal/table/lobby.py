@@ -15,6 +15,7 @@ from astragal.rules.records import Character, Record, Scene
 from astragal.rules.secrets import mask
 from astragal.table import schema, seats, undo
 from astragal.table.campaign import Campaign
+from astragal.table.capacity import check_seats
 from astragal.table.requests import Take
 from astragal.table.scenes import FIRST_SCENE
 from astragal.table.seats import Seat
@@ -75,7 +76,7 @@ class Lobby:
     def seat_for(self, key: str) -> Seat:
         with self._database.reading() as db:
             if seat := seats.seat_with_key(db, key):
-                return seat
+                return seats.still_seated(seat)
         raise NotAllowed("This key opens no seat; ask the GM for an invitation.")
 
     def campaigns(self) -> list[Listed]:
@@ -170,6 +171,7 @@ class Lobby:
         with self.table.writing(self._invited_to(code)) as campaign:
             if not (gm and campaign.seat(gm.id).gm):
                 _check_door(campaign)
+            check_seats(campaign, watching=True)
             seat = Seat(short_id(self.table.token()), campaign.id, "Watching", watching=True)
             seats.add_seat(campaign.db, seat, len(campaign.seats))
             return seat, seats.add_key(campaign.db, self.table.token(), seat)
@@ -183,6 +185,7 @@ class Lobby:
     def admit(self, campaign: Campaign, name: str, character: str | None) -> Seat:
         name = " ".join(read_text(name, "Your name", 40, required=True).split())
         _check_door(campaign)
+        check_seats(campaign, watching=False)
         if any(s.name.casefold() == name.casefold() and not s.removed for s in campaign.seats):
             raise NameTaken(
                 f"{quote(name)} is already at this table; if that is you, tap it under "
@@ -196,11 +199,16 @@ class Lobby:
 
     def renew_invitation(self, seat: Seat) -> None:
         """The old link and code stop working. Those who have seats keep them."""
+        self.table.limits.acting.spend(seat.id)
         with self.table.writing(seat.campaign) as campaign:
             if not campaign.seat(seat.id).staff:
                 raise NotAllowed("Only staff can renew the invitation; ask them.")
             row = update(schema.campaigns).where(schema.campaigns.c.id == campaign.id)
             campaign.db.execute(row.values(invitation=self.new_code()))
+
+    def check_code(self, code: str, sender: str) -> None:
+        with self.table.limits.wrong_codes.guessing(sender):
+            self._invited_to(code)
 
     def _invited_to(self, code: str) -> str:
         tidy = tidy_code(code)

@@ -65,6 +65,7 @@ class Passes:
             campaign.db.execute(delete(schema.passes).where(*which))
 
     def link(self, seat: Seat) -> str:
+        self.table.limits.acting.spend(seat.id)
         with self.table.database.writing(seat.campaign, quietly=True) as db:
             campaign = Campaign(db, seat.campaign, self.table.find_game)
             return self._issue(campaign, campaign.seat(seat.id), knock=False)

@@ -9,6 +9,7 @@ from msgspec.json import decode
 from msgspec.structs import replace
 from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
+from astragal.errors import NotAllowed
 from astragal.rules.audience import Viewer
 from astragal.rules.records import Record, Scene
 from astragal.table import schema
@@ -68,6 +69,14 @@ class Seat(Struct, frozen=True):
             return self
         private = replace(self, blocked=(), standing=(), narrates=(), npcs=())
         return replace(private, muted=self.muted and other.staff)
+
+
+def still_seated(seat: Seat | None) -> Seat:
+    if seat and seat.banned:
+        raise NotAllowed("Staff have banned this seat; ask them if you think it a mistake.")
+    if seat is None or seat.removed:
+        raise NotAllowed("This seat is no longer at the table; ask the GM for an invitation.")
+    return seat
 
 
 _LISTS = ("characters", "blocked", "standing")

@@ -180,7 +180,7 @@ def _card(campaign: Campaign, seat: Seat, entries: Sequence[Entry]) -> tuple[int
     if first.undoes and action_of(entries) != REWIND:
         seen, undone = _card(campaign, seat, campaign.entries_of([first.undoes])[first.undoes])
         # An action that had only asked has no card once its question is closed.
-        if (seen and first.undoes not in campaign.struck) or _asks_openly(first.closed, seat):
+        if first.undoes not in campaign.struck and (seen or _asks_openly(first.closed, seat)):
             card.lines.append(
                 Told(undone.lines[0].text if undone.action == UNDO else name_of(undone))
             )

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from astragal.analysis.lineups import Lineup
 from astragal.dice.sources import RandomDice, Source
-from astragal.errors import NotAllowed, NotFound, Refusal, Unavailable
+from astragal.errors import NotAllowed, NotFound, Refusal, TooFast, Unavailable
 from astragal.rules.actions import Outcome
 from astragal.rules.game import Game, find_game
 from astragal.table import acting, lists, moderation, notes, pictures, requests
@@ -25,10 +25,12 @@ from astragal.table.deadlines import falling_due, pass_to_staff
 from astragal.table.gm_tools import end_session
 from astragal.table.offers import Offers, Preview
 from astragal.table.overturning import other_outcomes, overturn
+from astragal.table.pacing import Limits
 from astragal.table.permissions import find_actor
 from astragal.table.prospects import InFull, InPreview
 from astragal.table.reckoning import Reckon, Wanted, at_once, never
 from astragal.table.requests import Request
+from astragal.table.safety import add_boundary, halt, resume
 from astragal.table.seats import Seat
 from astragal.table.stocking import fill
 from astragal.table.story import Card, find_card
@@ -66,6 +68,7 @@ class Table:
 
     Tests fix `dice`, `token` and `clock`. Each of `listeners` is told a campaign's id after
     something in it has been committed, and `after_session` when that was the end of a session.
+    A server gives it `limits`.
     """
 
     database: Database
@@ -75,15 +78,32 @@ class Table:
     find_game: FindGame = find_game
     listeners: list[Callable[[str], None]] = field(default_factory=list)
     after_session: Callable[[str], object] = lambda _: None
+    limits: Limits = field(default_factory=Limits.lifted)
     _stamps: dict[str, str | None] = field(default_factory=dict, init=False)
 
     def act(self, seat: Seat, request: Request) -> str:
         """Gives the id of the action, once it is on disk. A `Refusal` changes nothing."""
+        self._keep_pace(seat, request)
         with self.writing(seat.campaign) as campaign:
             action = self.write(campaign, campaign.seat(seat.id), request)
         if isinstance(request, requests.Act) and request.action.lower() == end_session.id:
             self.after_session(seat.campaign)
         return action
+
+    def _keep_pace(self, seat: Seat, request: Request) -> None:
+        """Safety is counted apart, so that nothing else can use it up."""
+        name = request.action.lower() if isinstance(request, requests.Act) else ""
+        safety = name in (halt.id, resume.id, add_boundary.id) or type(request) is requests.Report
+        try:
+            (self.limits.safety if safety else self.limits.acting).spend(seat.id)
+        except TooFast:
+            if not (isinstance(request, requests.Act) and name == halt.id):
+                raise
+            with self.reading(seat.campaign) as campaign:
+                seat = campaign.seat(seat.id)
+                scene = campaign.scene_for(seat, campaign.place(seat, request.scene))
+            if scene is None or scene.halted:
+                raise
 
     def view(
         self,
@@ -184,6 +204,7 @@ class Table:
             return lists.knocks(campaign, self.now()) if campaign.seat(seat.id).gm else []
 
     def add_picture(self, seat: Seat, data: bytes, portrait: bool) -> str:
+        check_not_muted(seat)
         small = pictures.redrawn(data, portrait)
         with self.database.writing(seat.campaign, quietly=True) as db:
             campaign = Campaign(db, seat.campaign, self.find_game)

@@ -14,7 +14,7 @@ from astragal.table.changes import Tag, tags
 from astragal.table.requests import Rewind, Undo
 from astragal.table.review import report
 from astragal.table.seats import Seat
-from astragal.table.story import NOTE, find_card, name_of, newest_first
+from astragal.table.story import NOTE, Card, find_card, name_of, newest_first
 from astragal.table.writing import Writer
 
 
@@ -56,9 +56,15 @@ def _preview(
     return list(dict.fromkeys(changes)), list(sure.conflicts.values()) if seat.gm else [], closes
 
 
+def _check_undo(campaign: Campaign, seat: Seat, entries: Sequence[Entry]) -> None:
+    undo.check_undo(campaign, seat, entries)
+    if any(not entry.strikes and entry.undoes in campaign.struck for entry in entries):
+        raise Refusal("That would bring back what has been struck; undo the later rewind first.")
+
+
 def undo_preview(campaign: Campaign, seat: Seat, action: str) -> UndoPreview:
     _, card, entries = find_card(campaign, seat, action)
-    undo.check_undo(campaign, seat, entries)
+    _check_undo(campaign, seat, entries)
     title = f"the undo of {name_of(card)}" if card.action == undo.UNDO else name_of(card)
     title = "the rewind" if card.action == undo.REWIND else title
     entries = undo.with_what_followed(campaign, entries)
@@ -68,7 +74,7 @@ def undo_preview(campaign: Campaign, seat: Seat, action: str) -> UndoPreview:
 def take_back(writer: Writer, request: Undo) -> str:
     campaign, seat = writer.campaign, writer.seat
     own = find_card(campaign, seat, request.action)[2]
-    undo.check_undo(campaign, seat, own)
+    _check_undo(campaign, seat, own)
     entries = undo.with_what_followed(campaign, own)
     reversal = undo.reverse(campaign, entries, request.choices)
     if reversal.conflicts and not seat.gm:
@@ -113,21 +119,27 @@ def _reverse(
     return writer.id
 
 
-def _since(campaign: Campaign, seat: Seat, action: str) -> Iterator[str]:
-    """The actions that stand below this one in its scene's story, and can be undone."""
+def _since(campaign: Campaign, seat: Seat, action: str) -> Iterator[Card]:
+    """The actions below this one in its scene's story that can be undone, or already are."""
     number, card, _ = find_card(campaign, seat, action)
     for place, later in newest_first(campaign, seat, card.scene, 100):
         if place <= number:
             return
-        if later.can_undo and later.action not in (undo.UNDO, undo.REWIND, report.id, NOTE):
-            yield later.id
+        passed_over = later.action in (undo.UNDO, undo.REWIND, report.id, NOTE)
+        if (later.can_undo or later.undone) and not passed_over:
+            yield later
 
 
-def _to_rewind(campaign: Campaign, seat: Seat, action: str) -> tuple[list[str], list[Entry]]:
+def _to_rewind(
+    campaign: Campaign, seat: Seat, action: str, strike: bool
+) -> tuple[list[str], list[Entry]]:
+    """The actions that it covers, and the entries to take back. What is undone already has none,
+    but its words are still on show, so a strike covers it."""
     if not seat.staff:
         raise NotAllowed(f"Only the {campaign.game.gm} and staff can rewind a scene; ask them.")
-    if not (actions := list(_since(campaign, seat, action))):
+    if not (cards := [c for c in _since(campaign, seat, action) if strike or not c.undone]):
         raise Refusal("Nothing below that line can be undone; pick an earlier one.")
+    actions = [card.id for card in cards if not card.undone]
     whole: dict[int, Entry] = {}
     caused: list[Entry] = []
     for entries in campaign.entries_of(actions).values():
@@ -136,19 +148,20 @@ def _to_rewind(campaign: Campaign, seat: Seat, action: str) -> tuple[list[str], 
                 whole[entry.number] = entry
             elif entry.action not in actions:
                 caused.append(entry)
-    return actions, sorted([*whole.values(), *caused], key=lambda entry: entry.number)
+    ordered = sorted([*whole.values(), *caused], key=lambda entry: entry.number)
+    return [card.id for card in cards], ordered
 
 
 def rewind_preview(campaign: Campaign, seat: Seat, action: str) -> UndoPreview:
     """Its conflicts are what has changed again in another scene, and is kept."""
-    actions, entries = _to_rewind(campaign, seat, action)
+    actions, entries = _to_rewind(campaign, seat, action, strike=True)
     title = counted(len(actions), "later line")
     return UndoPreview(action, title, *_preview(campaign, seat, actions, entries))
 
 
 def rewind(writer: Writer, request: Rewind) -> str:
     campaign = writer.campaign
-    actions, entries = _to_rewind(campaign, writer.seat, request.action)
+    actions, entries = _to_rewind(campaign, writer.seat, request.action, request.strike)
     _, card, _ = find_card(campaign, writer.seat, request.action)
     writer.stage.events += [Begun(undo.REWIND, "Rewind"), Line("The scene goes back.")]
     reversal = undo.sparing(campaign, entries)

@@ -13,6 +13,7 @@ from astragal.rules.play import Stage, short_id
 from astragal.rules.records import LIVING, Character
 from astragal.rules.trail import Run
 from astragal.table.campaign import Campaign, Entry
+from astragal.table.capacity import check_room
 from astragal.table.deadlines import keep_deadlines
 from astragal.table.requests import Request
 from astragal.table.safety import halt
@@ -103,6 +104,8 @@ class Writer:
         for run in list(stage.paused.values()):
             if all(asked.has_lapsed(stage.records) for asked in run.open):
                 closed += (stage.paused.pop(run.id),)
+        if action == self.id and not more.get("undoes"):
+            check_room(self.campaign, stage.records, stage.paused)
         entry = Entry(
             stage.entry,
             action,

@@ -82,8 +82,11 @@ def seat_of(call: Call) -> Seat:
 
 @endpoint
 def campaigns(call: Call) -> Response:
-    if not call.lobby.is_host(call.bearer):
-        raise NotAllowed("Only the host can start a campaign; send the key from the host’s link.")
+    with call.trying_a_link():
+        if not call.lobby.is_host(call.bearer):
+            raise NotAllowed(
+                "Only the host can start a campaign; send the key from the host’s link."
+            )
     new, lobby = read(call, NewCampaign), call.lobby
     seat, key = lobby.try_it(new.game) if new.name is None else lobby.create(new.game, new.name)
     return reply(
@@ -95,6 +98,8 @@ def campaigns(call: Call) -> Response:
 @endpoint
 def join(call: Call) -> Response:
     joining = read(call, Join)
+    call.lobby.check_code(joining.code, call.sender)
+    call.table.limits.joining.spend(call.sender)
     seat, key = call.lobby.join(joining.code, joining.name, joining.character)
     return reply({"seat": seat, "key": key}, 201)
 

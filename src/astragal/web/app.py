@@ -15,6 +15,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
 
 from astragal.analysis.share import Share
 from astragal.analysis.workers import Workers
@@ -43,8 +44,10 @@ from astragal.web import (
     seat,
 )
 from astragal.web.doors import Doors
+from astragal.web.gate import Gate
 from astragal.web.http import problem
 from astragal.web.plain import theme
+from astragal.web.templating import MEASURES
 
 DEADLINES_EVERY = 1
 
@@ -54,6 +57,12 @@ class Static(StaticFiles):
         response = super().file_response(*args, **keywords)  # type: ignore[arg-type]
         response.headers["Cache-Control"] = "no-cache"  # or an upgrade would meet old scripts
         return response
+
+
+class Guarded(Starlette):
+    def build_middleware_stack(self) -> ASGIApp:
+        """Outermost, so that it also sees the answer to a fault."""
+        return Gate(super().build_middleware_stack(), self.state.doors)
 
 
 def _look_of(game: Game) -> Iterator[BaseRoute]:
@@ -68,6 +77,9 @@ def create_app(
     table: Table, doors: Doors | None = None, bot: Beside | None = None, cores: int | None = None
 ) -> Starlette:
     static = [route for game in installed_games() for route in _look_of(game)]
+    static.append(
+        Route("/static/measures.css", lambda _: Response(MEASURES, media_type="text/css"))
+    )
     static.append(Mount("/static", Static(directory=Path(__file__).with_name("static"))))
     parts = (
         entrance,
@@ -87,7 +99,7 @@ def create_app(
         api,
         lab,
     )
-    app = Starlette(
+    app = Guarded(
         routes=[*(route for part in parts for route in part.ROUTES), *static],
         middleware=[Middleware(GZipMiddleware, compresslevel=5)],
         exception_handlers={404: _no_such_page, 405: _wrong_method, Exception: _fault},

@@ -7,6 +7,7 @@ from astragal.rules.props import Note
 from astragal.table.pictures import LARGEST_FILE
 from astragal.table.requests import AskAgain, Portray, Whisper, WriteNote
 from astragal.web.community import list_page, matches, page_of
+from astragal.web.files import upload_route
 from astragal.web.http import Call, endpoint
 from astragal.web.screen import Screen
 from astragal.web.seat import dice_in, send, small_screen
@@ -88,7 +89,7 @@ ROUTES = [
     Route("/seat/{seat}/picture/{picture}", picture),
     Route("/seat/{seat}/whisper", whisper_form),
     Route("/seat/{seat}/options", endpoint(options)),
-    Route("/seat/{seat}/upload", endpoint(upload, LARGEST_FILE), methods=["POST"]),
+    upload_route("/seat/{seat}/upload", upload, LARGEST_FILE),
     *(
         Route(f"/seat/{{seat}}/{handler.__name__}", handler, methods=["POST"])
         for handler in (write, portray, whisper, ask_again)

@@ -1,4 +1,4 @@
-"""The ways in from other devices: this network, and a tunnel from the internet."""
+"""The ways in from other devices: this network, a tunnel from the internet, and a proxy."""
 
 import re
 import shutil
@@ -8,17 +8,19 @@ from queue import Empty, SimpleQueue
 from threading import Lock, Thread
 
 from astragal.errors import Refusal
-from astragal.web.addresses import origin, reachable_at
+from astragal.web.addresses import is_loopback, name_in, origin, own_names, reachable_at
 
 TUNNEL_WAIT = 30
 # Its error messages name api.trycloudflare.com, which is no tunnel.
 _TUNNEL = re.compile(r"https://(?!api\.)[a-z0-9-]+\.trycloudflare\.com")
+LOOPBACK = ("127.0.0.1", "::1")
 Listen = Callable[[str], None]
 
 
 class Doors:
     """`origins` are the addresses that it was started with. `listen` adds one while it runs, and
-    `local` is where a tunnel reaches it. If they are `fixed`, no more can be opened."""
+    `local` is where a tunnel reaches it. If they are `fixed`, no more can be opened. `public`
+    is its address in the world, and `proxies` are believed about whom a request is from."""
 
     def __init__(
         self,
@@ -27,17 +29,40 @@ class Doors:
         local: str = "",
         listen: Listen | None = None,
         fixed: bool = False,
+        public: str = "",
+        proxies: Sequence[str] = (),
     ) -> None:
-        self.fixed = fixed
+        self.fixed, self.public = fixed, public
+        self.proxies, self._told_of_proxies = proxies or LOOPBACK, bool(proxies)
         self.lan, self.tunnel = list(origins), ""
         self._port, self._local, self._listen = port, local, listen
         self._process: subprocess.Popen[str] | None = None
         self._lock = Lock()
 
     @property
+    def outside(self) -> list[str]:
+        process = self._process
+        running = process is not None and process.poll() is None
+        return [each for each in (self.public, self.tunnel * running) if each]
+
+    @property
     def origins(self) -> list[str]:
-        running = self._process is not None and self._process.poll() is None
-        return [self.tunnel] * (running and bool(self.tunnel)) + self.lan
+        return self.outside + self.lan
+
+    @property
+    def proxied(self) -> bool:
+        """Otherwise, what comes from loopback may be a stranger's own words, passed on whole."""
+        return bool(self.public or self.tunnel or self._told_of_proxies)
+
+    def is_secure(self, host: str) -> bool:
+        return f"https://{host.lower()}" in (self.public, self.tunnel)
+
+    def answers_to(self, name: str, came_to: str) -> bool:
+        """`came_to` is the address on which the request arrived."""
+        if name and (name == came_to or is_loopback(name) or name in own_names()):
+            return True
+        given = (self.public, self.tunnel, self._local, *self.lan)
+        return any(name == name_in(each.partition("://")[2]) for each in given if each)
 
     def _check_not_fixed(self) -> None:
         if self.fixed:

@@ -35,9 +35,10 @@ def start(call: Call) -> Response:
 
 @endpoint
 def host_link(call: Call) -> Response:
-    if not call.lobby.is_host(key := call.given("key")):
-        raise NotAllowed("That is not the host’s link; use the one that Astragal printed.")
-    return keep_key(RedirectResponse("/", 303), HOST_COOKIE, key)
+    with call.trying_a_link():
+        if not call.lobby.is_host(key := call.given("key")):
+            raise NotAllowed("That is not the host’s link; use the one that Astragal printed.")
+    return keep_key(call, RedirectResponse("/", 303), HOST_COOKIE, key)
 
 
 def as_host(call: Call) -> None:
@@ -45,31 +46,32 @@ def as_host(call: Call) -> None:
         raise NotAllowed("Only the host can do that; open the link that Astragal printed.")
 
 
-def sit(seat: Seat, key: str) -> Response:
-    return keep_key(RedirectResponse(f"/seat/{seat.id}", 303), SEAT_COOKIE + seat.id, key)
+def sit(call: Call, seat: Seat, key: str) -> Response:
+    return keep_key(call, RedirectResponse(f"/seat/{seat.id}", 303), SEAT_COOKIE + seat.id, key)
 
 
 @endpoint
 def try_it(call: Call) -> Response:
     as_host(call)
-    return sit(*call.lobby.try_it(call.given("game")))
+    return sit(call, *call.lobby.try_it(call.given("game")))
 
 
 @endpoint
 def new_campaign(call: Call) -> Response:
     as_host(call)
-    return sit(*call.lobby.create(call.given("game"), call.given("name")))
+    return sit(call, *call.lobby.create(call.given("game"), call.given("name")))
 
 
 @endpoint
 def continue_campaign(call: Call) -> Response:
     as_host(call)
-    return sit(*call.lobby.recover_gm(call.given("campaign")))
+    return sit(call, *call.lobby.recover_gm(call.given("campaign")))
 
 
 @endpoint
 def typed_code(call: Call) -> Response:
     try:
+        call.lobby.check_code(call.given("code"), call.sender)
         code = call.lobby.invitation(call.given("code")).code
     except NotFound as refusal:
         return HTMLResponse(
@@ -100,7 +102,7 @@ def invited(call: Call) -> Response:
 def join(call: Call) -> Response:
     try:
         return sit(
-            *call.lobby.join(call.given("code"), call.given("name"), call.given("character"))
+            call, *call.lobby.join(call.given("code"), call.given("name"), call.given("character"))
         )
     except Refusal as refusal:
         return invitation_page(call, str(refusal))

@@ -26,12 +26,10 @@ def _doors(call: Call) -> Doors:
 
 
 def links_to(call: Call, path: str) -> list[str]:
-    """Someone who came by an address that others can use passes that one on, after a tunnel's."""
+    """Someone who came by an address that others can use passes that one on, after a public one."""
     url, doors = call.request.url, _doors(call)
-    scheme = "https" if f"https://{url.netloc}" == doors.tunnel else url.scheme
-    own = [] if is_loopback(url.hostname or "") else [f"{scheme}://{url.netloc}"]
-    tunnel = [origin for origin in doors.origins if origin == doors.tunnel]
-    return [origin + path for origin in dict.fromkeys(tunnel + own + doors.origins)]
+    own = [] if is_loopback(url.hostname or "") else [f"{url.scheme}://{url.netloc}"]
+    return [origin + path for origin in dict.fromkeys(doors.outside + own + doors.origins)]
 
 
 def qr_code(links: list[str]) -> Markup:
@@ -43,7 +41,11 @@ def qr_code(links: list[str]) -> Markup:
 
 def ways_in(call: Call, screen: Screen) -> Markup:
     links, doors = links_to(call, f"/join/{screen.view.invitation}"), _doors(call)
-    shown = {"links": links, "qr": qr_code(links), "host": call.is_host and not doors.fixed}
+    shown = {
+        "links": links,
+        "qr": qr_code(links),
+        "host": call.is_host and not (doors.fixed or doors.public),
+    }
     online = doors.tunnel in doors.origins
     return Markup(screen.render("panels/ways_in.html", lan=doors.lan, online=online, **shown))
 
@@ -66,22 +68,25 @@ def tv(call: Call) -> Response:
     code = call.table.view(call.seat, cards=0, buttons=False, reckon=never).invitation
     if code is None:
         raise NotAllowed("That is for the GM; open the invitation and tap “Just watch”.")
+    call.table.limits.acting.spend(call.seat.id)
     held = (s for s in call.seats_held() if s.watching and s.campaign == call.seat.campaign)
     if watcher := next(held, None):
         return RedirectResponse(f"/seat/{watcher.id}", 303)
-    return sit(*call.lobby.watch(code, call.seat))
+    return sit(call, *call.lobby.watch(code, call.seat))
 
 
 @endpoint
 def watch(call: Call) -> Response:
-    return sit(*call.lobby.watch(call.given("code")))
+    return sit(call, *call.lobby.watch(call.given("code")))
 
 
 @endpoint
 def knock(call: Call) -> Response:
     invitation = call.lobby.invitation(call.given("code"))
     key = Passes(call.table).knock(invitation.campaign, call.given("who"))
-    return keep_key(RedirectResponse(f"/join/{invitation.code}/again", 303), KNOCK_COOKIE, key)
+    return keep_key(
+        call, RedirectResponse(f"/join/{invitation.code}/again", 303), KNOCK_COOKIE, key
+    )
 
 
 @endpoint
@@ -92,7 +97,7 @@ def at_the_door(call: Call) -> Response:
         game = call.table.find_game(call.lobby.invitation(call.given("code")).game)
         return HTMLResponse(render("knocking.html", game=game, number=number))
     try:
-        response = sit(call.lobby.seat_for(key), key)
+        response = sit(call, call.lobby.seat_for(key), key)
     except NotAllowed:
         raise NotAllowed("You were not let in; open the invitation and try again.") from None
     response.delete_cookie(KNOCK_COOKIE)
@@ -132,7 +137,8 @@ def moving(_: Call) -> Response:
 
 @endpoint
 def moved(call: Call) -> Response:
-    return sit(*Passes(call.table).spend(call.given("key")))
+    with call.trying_a_link():
+        return sit(call, *Passes(call.table).spend(call.given("key")))
 
 
 SEAT_ROUTES = [

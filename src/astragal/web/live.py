@@ -13,13 +13,14 @@ from starlette.concurrency import run_in_threadpool
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from astragal.errors import Refusal, Unavailable
+from astragal.errors import Refusal, TooFast, Unavailable
+from astragal.table import Seat
 from astragal.table.reckoner import Following
 from astragal.table.reckoning import Wanted, never
-from astragal.web.http import Call, check_origin
+from astragal.web.http import POLICY_VIOLATION, Call
 from astragal.web.screen import WITH_ODDS, Screen
 
-POLICY_VIOLATION, TRY_LATER = 1008, 1013
+TRY_LATER = 1013
 RETRY = 1
 ODDS_EVERY = 0.25
 """Seconds that quick odds wait for slow ones, and that old odds may stay on show."""
@@ -54,11 +55,15 @@ class Hub:
 async def follow(socket: WebSocket) -> None:
     call = Call(socket)
     try:
-        check_origin(socket)
         seats = await run_in_threadpool(lambda: [call.seat, *call.seats_held()])
+        with call.table.limits.socket(call.seat.id):
+            await _keep_up(socket, call, seats)
     except Refusal as refusal:
-        await socket.close(TRY_LATER if isinstance(refusal, Unavailable) else POLICY_VIOLATION)
-        return
+        passing = isinstance(refusal, Unavailable | TooFast)
+        await socket.close(TRY_LATER if passing else POLICY_VIOLATION)
+
+
+async def _keep_up(socket: WebSocket, call: Call, seats: list[Seat]) -> None:
     await socket.accept()
     # The tab's title counts what is waiting in this browser's other campaigns too.
     with socket.app.state.hub.watch({seat.campaign for seat in seats}) as changed:

@@ -14,7 +14,7 @@ _EMBLEM = Markup(
     '<svg class="art" aria-hidden="true" viewBox="0 0 220 170">'
     '<path d="m110 25 52 30v60l-52 30-52-30V55z" fill="currentColor"/>'
     '<text x="110" y="108" text-anchor="middle" fill="var(--bg)" '
-    'style="font: 600 66px var(--face)">{}</text></svg>'
+    'class="initial">{}</text></svg>'
 )
 
 

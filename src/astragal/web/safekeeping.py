@@ -10,7 +10,7 @@ from astragal.errors import NotFound, Refusal
 from astragal.table import Table, backups
 from astragal.table.lobby import Listed
 from astragal.web.entrance import as_host
-from astragal.web.http import Call, endpoint
+from astragal.web.http import HEALTH, Call, endpoint
 from astragal.web.templating import render
 
 REASONS = {
@@ -73,7 +73,7 @@ def health(call: Call) -> Response:
 
 
 ROUTES = [
-    Route("/health", health),
+    Route(HEALTH, health),
     Route("/backups/{campaign}", listing),
     Route("/backups/{campaign}", restore, methods=["POST"]),
 ]

@@ -23,6 +23,10 @@ from astragal.table.wording import average, by_value, columns, highlights, perce
 from astragal.web.plain import art, plain
 
 _PLAIN_SHEET = Path(__file__).with_name("templates") / "plain" / "sheet.html"
+MEASURES = "".join(
+    f'[data-{name}="{n}"]{{--{name}:{n}}}' for name in ("n", "of") for n in range(101)
+)
+"""The lengths of bars, from 0 to 100. The content security policy allows no style attribute."""
 
 
 def constants(record: object) -> ModuleType:

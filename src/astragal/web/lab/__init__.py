@@ -15,7 +15,6 @@ from astragal.analysis.share import Share
 from astragal.analysis.workers import Busy, WorkerLost
 from astragal.errors import Refusal
 from astragal.web.heavy import Abandoned, while_wanted
-from astragal.web.http import HEADERS
 from astragal.web.lab import drawing
 from astragal.web.lab.mapping import Map, read_map
 from astragal.web.lab.sides import Side, read_sides, rolls_on_offer
@@ -46,7 +45,7 @@ def _page(template: str, *, odds: bool, heat: bool) -> Callable[[Request], Await
             draw=drawing,
             link=f"{request.base_url}lab?{urlencode(pairs, safe=',:')}",
         )
-        return HTMLResponse(page, _status(compared if odds else mapped), HEADERS)
+        return HTMLResponse(page, _status(compared if odds else mapped))
 
     return respond
 
