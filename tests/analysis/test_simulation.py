@@ -1,3 +1,4 @@
+import gc
 from collections import Counter
 from concurrent.futures import Future, ThreadPoolExecutor
 from fractions import Fraction
@@ -13,7 +14,8 @@ from astragal.errors import Refusal
 from astragal.games.d6 import GAME as D6
 from astragal.games.d6.sheet import D6Rulings, Member
 from astragal.games.d6.tactics import D6Tactics
-from astragal.rules.game import installed_games
+from astragal.rules import opponents
+from astragal.rules.game import find_game, installed_games
 
 FIGHTING = [game for game in installed_games() if game.tactics]
 
@@ -105,6 +107,38 @@ def test_what_the_sampler_remembers_does_not_change_what_a_seed_gives(game, monk
     fights._sampler.cache_clear()
     monkeypatch.setattr(sampler.Sampler, "run_step", lambda ctx, rule, args: rule(ctx, *args))
     assert fights.play_batch(fight, 1, 0, 40) == remembering
+
+
+@pytest.mark.parametrize("limit", ["TRIAL", "STRANGERS", "MOST_LEAVES"])
+def test_what_the_sampler_forgets_does_not_change_what_a_seed_gives(limit, monkeypatch):
+    fight = ready(find_game("mommyship"), 3, 2)
+    usual = fights.play_batch(fight, 1, 0, 15)
+    fights._sampler.cache_clear()
+    monkeypatch.setattr(sampler, limit, 5)
+    assert fights.play_batch(fight, 1, 0, 15) == usual
+
+
+@pytest.mark.parametrize("collecting", [False, True])
+def test_a_batch_leaves_the_garbage_collector_as_it_was(collecting):
+    try:
+        (gc.enable if collecting else gc.disable)()
+        fights.play_batch(brawl([1], [1]), 1, 0, 1)
+        assert gc.isenabled() == collecting
+    finally:
+        gc.enable()
+
+
+@pytest.mark.parametrize(
+    ("aim", "targets"),
+    [
+        ("spread", {"p0": "f0", "p2": "f2", "f0": "p0", "f2": "p2"}),
+        ("focus", {"p0": "f0", "p2": "f0", "f0": "p0", "f2": "p0"}),
+    ],
+)
+def test_only_those_who_stand_have_opponents(aim, targets):
+    tactics = brawl([1] * 3, [1] * 3, aim=aim).tactics
+    assert opponents(tactics, True, False, True, True, False, True) == targets
+    assert opponents(tactics, True, True, True, False, False, False) == {}
 
 
 def test_a_seed_gives_the_same_report_on_any_workers():

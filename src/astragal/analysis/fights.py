@@ -1,7 +1,9 @@
 """A fight that plays itself, and many of them from one seed."""
 
+import gc
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from threading import get_ident
 from typing import NamedTuple
@@ -51,10 +53,23 @@ def play_batch(fight: Fight, seed: int, batch: int, size: int = BATCH) -> Tallie
     sampler, start = _sampler(fight, get_ident()), state_of(fight.table)
     sampler.random.seed(f"{seed}/{batch}")
     tallied: Tallied = Counter()
-    for _ in range(size):
-        sampler.state = start.copy()
-        tallied[play(sampler, fight.tactics)] += 1
+    with _collector_paused():
+        for _ in range(size):
+            sampler.state = start.copy()
+            tallied[play(sampler, fight.tactics)] += 1
     return tallied
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A fight leaves next to no cycles, and the collector would search all that is remembered."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 @lru_cache(maxsize=2)

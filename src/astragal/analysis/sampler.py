@@ -6,11 +6,15 @@ what is remembered never alters what a seed gives.
 """
 
 from bisect import bisect
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
+from functools import lru_cache
 from itertools import accumulate, count, product
 from random import Random
 from typing import Any, TypeVar
+
+from msgspec.structs import replace
 
 from astragal.dice import notation as dice_notation
 from astragal.dice.pools import Die, Tally, tallies
@@ -19,32 +23,55 @@ from astragal.errors import Gone
 from astragal.rules.actions import Action
 from astragal.rules.audience import EVERYONE, Audience
 from astragal.rules.context import Asking, Context, Records
-from astragal.rules.events import OutcomeKey
+from astragal.rules.events import OutcomeKey, Tone
+from astragal.rules.fields import added
 from astragal.rules.game import Game
 from astragal.rules.inputs import Value
 from astragal.rules.records import Record
-from astragal.rules.tactics import Tactics
+from astragal.rules.tactics import Tactics, the_one
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 Draw = Callable[[], Any]
+Roster = frozenset[tuple[str, type[Record]]]
 State = dict[str, Any]
 """Each record by its id, None for one that has gone, and under `ROSTER` which there are."""
 
 ROSTER = "\0"
 MOST_LEAVES = 100_000
 FEW_WAYS = 1_000
-TRIAL = 3_000
+TRIAL = 1_000
 """A step that has had so many more misses than hits is no longer remembered."""
+STRANGERS = 200
+"""Nor is one that has had new arguments so many times more than ten for each hit."""
+_UNCHANGED: State = {}
 _UNTOLD = nullcontext()
 
 
 def state_of(records: Mapping[str, Record]) -> State:
-    return {**records, ROSTER: frozenset((id, type(record)) for id, record in records.items())}
+    roster = frozenset((id, type(record)) for id, record in records.items())
+    return {**records, ROSTER: the_one(roster)}
 
 
 def records_in(state: State) -> dict[str, Record]:
     return {id: record for id, record in state.items() if isinstance(record, Record)}
+
+
+@lru_cache(maxsize=4096)
+def _toggled(roster: Roster, id: str, kind: type[Record]) -> Roster:
+    """With a record that it lacked, or without one that it had."""
+    return the_one(roster ^ {(id, kind)})
+
+
+class _Memory:
+    """Of one step, a tree for each set of arguments. A node is a record's id or a draw, and the
+    node after each value of that. A leaf is None, and the result with the changes."""
+
+    __slots__ = ("hits", "misses", "trees")
+
+    def __init__(self) -> None:
+        self.hits = self.misses = 0
+        self.trees: dict[tuple[Any, ...], Any] | None = {}
 
 
 class Sampler(Context):
@@ -58,31 +85,49 @@ class Sampler(Context):
         self._depth = self._leaves = 0
         self._redraw: list[Any] = []
         self._draws: dict[Any, Draw] = {}
-        self._trees: dict[Callable[..., Any], dict[tuple[Any, ...], Any] | None] = {}
-        self._credit: dict[Callable[..., Any], int] = {}
+        self._memory: dict[Callable[..., Any], _Memory] = defaultdict(_Memory)
         self._same: dict[Any, Any] = {}
         self._ids: dict[tuple[Any, type[Record]], list[str]] = {}
 
     def run_step(self, rule: Callable[..., T], args: tuple[Any, ...]) -> T:
-        try:
-            trees = self._trees[rule]
-        except KeyError:
-            trees = self._trees[rule] = {}
-            self._credit[rule] = TRIAL
-        if trees is None:
+        memory = self._memory[rule]
+        if (trees := memory.trees) is None:
             return rule(self, *args)
-        state, log = self.state, self._log
-        mark = len(log)
-        node = trees.get(args)
+        if self._depth:
+            return self._within(rule, args, memory, trees.get(args))
+        state, node = self.state, trees.get(args)
+        drawn: tuple[Any, ...] = ()
         while node is not None:
             what, after = node
             if what is None:
                 result, changes = after
                 if changes:
-                    state.update(changes)
-                if not self._depth:
-                    log.clear()
-                self._credit[rule] += 1
+                    state |= changes
+                memory.hits += 1
+                return result  # type: ignore[no-any-return]
+            if type(what) is str:
+                node = after.get(state.get(what))
+            else:
+                value = what()
+                node, drawn = after.get(value), (value,) + drawn  # noqa: RUF005 - builds no list
+        self._redraw = list(drawn)
+        try:
+            return self._learn(rule, args, memory)
+        finally:
+            self._log.clear()
+
+    def _within(
+        self, rule: Callable[..., T], args: tuple[Any, ...], memory: _Memory, node: Any
+    ) -> T:
+        """The same walk, inside a step that is being learnt and has to know of it."""
+        state, log = self.state, self._log
+        mark = len(log)
+        while node is not None:
+            what, after = node
+            if what is None:
+                result, changes = after
+                state |= changes
+                memory.hits += 1
                 return result  # type: ignore[no-any-return]
             if type(what) is str:
                 value = state.get(what)
@@ -93,23 +138,28 @@ class Sampler(Context):
         if len(log) > mark:
             self._redraw += [value for what, value in log[mark:][::-1] if type(what) is not str]
             del log[mark:]
+        return self._learn(rule, args, memory)
+
+    def _learn(self, rule: Callable[..., T], args: tuple[Any, ...], memory: _Memory) -> T:
+        mark = len(self._log)
         self._depth += 1
         try:
             result = rule(self, *args)
-            self._remember(rule, trees, args, log[mark:], result)
-            return result
         finally:
             self._depth -= 1
-            if not self._depth:
-                log.clear()
+        memory.misses += 1
+        if (trees := memory.trees) is not None:
+            self._remember(trees, args, self._log[mark:], result)
+            if memory.misses > TRIAL + memory.hits or len(trees) > STRANGERS + 10 * memory.hits:
+                memory.trees = None
+        self._leaves += 1
+        if self._leaves > MOST_LEAVES:
+            self._leaves, self._same = 0, {}
+            self._memory.clear()
+        return result
 
     def _remember(
-        self,
-        rule: Callable[..., Any],
-        branches: dict[Any, Any],
-        key: Any,
-        path: list[tuple[str | Draw, Any]],
-        result: Any,
+        self, branches: dict[Any, Any], key: Any, path: list[tuple[str | Draw, Any]], result: Any
     ) -> None:
         state, seen, changes = self.state, set(), {}
         for what, value in path:
@@ -122,13 +172,7 @@ class Sampler(Context):
             if (node := branches.get(key)) is None:
                 node = branches[key] = what, {}
             branches, key = node[1], value
-        branches[key] = None, (result, changes)
-        self._leaves += 1
-        self._credit[rule] -= 1
-        if self._credit[rule] < 0:
-            self._trees[rule] = None
-        if self._leaves > MOST_LEAVES:
-            self._leaves, self._trees, self._same = 0, {}, {}
+        branches[key] = None, (result, changes or _UNCHANGED)
 
     # Reading
 
@@ -152,6 +196,16 @@ class Sampler(Context):
             raise Gone
         return record
 
+    def now(self, record: R) -> R:
+        if (now := self.state.get(record.id)) is None or self._depth:
+            return self.read(type(record), record.id)
+        return now  # type: ignore[no-any-return]
+
+    def read_each(self, kind: type[R], ids: Iterable[str]) -> list[R]:
+        return (
+            super().read_each(kind, ids) if self._depth else list(map(self.state.__getitem__, ids))
+        )
+
     def all(self, kind: type[R]) -> tuple[R, ...]:
         key = self._read(ROSTER), kind
         if (ids := self._ids.get(key)) is None:
@@ -165,9 +219,10 @@ class Sampler(Context):
     # Dice
 
     def _draw(self, draw: Draw) -> Any:
+        if not self._depth:
+            return draw()
         value = self._redraw.pop() if self._redraw else draw()
-        if self._depth:
-            self._log.append((draw, value))
+        self._log.append((draw, value))
         return value
 
     def drawing(self, dist: Dist[T]) -> Callable[[], T]:
@@ -208,9 +263,25 @@ class Sampler(Context):
     # Changes. Equal records that a step makes are one object, so looking them up compares nothing.
 
     def change(self, record: R, how: Callable[[R], R]) -> R:
-        after = how(self.read(type(record), record.id))
-        if self._depth:
+        if self._depth or (now := self.state.get(record.id)) is None:
+            after = how(self.read(type(record), record.id))
             after = self._same.setdefault(after, after)
+        else:
+            after = how(now)
+        self.state[record.id] = after
+        return after
+
+    def add(self, record: R, **amounts: int) -> R:
+        if self._depth or (now := self.state.get(record.id)) is None:
+            return super().add(record, **amounts)
+        after: R = added(now, amounts)
+        self.state[record.id] = after
+        return after
+
+    def set(self, record: R, **values: Any) -> R:
+        if self._depth or (now := self.state.get(record.id)) is None:
+            return super().set(record, **values)
+        after: R = replace(now, **values)
         self.state[record.id] = after
         return after
 
@@ -222,12 +293,12 @@ class Sampler(Context):
         while self._read(id) is not None:
             id += "+"
         record = self.state[id] = record.having(id=id)
-        self.state[ROSTER] = self._read(ROSTER) | {(id, type(record))}
+        self.state[ROSTER] = _toggled(self._read(ROSTER), id, type(record))
         return record
 
     def remove(self, record: Record) -> None:
         self.state[self.now(record).id] = None
-        self.state[ROSTER] = self._read(ROSTER) - {(record.id, type(record))}
+        self.state[ROSTER] = _toggled(self._read(ROSTER), record.id, type(record))
 
     def start(self, action: Action, actor: Record | None = None, **inputs: Value) -> None:
         action.run(self, actor.id if actor else "", inputs)
@@ -240,7 +311,17 @@ class Sampler(Context):
     def declare(self, title: str, summary: str = "", **_: Any) -> None:
         pass
 
-    def tell(self, text: str = "", **_: Any) -> None:
+    def tell(
+        self,
+        text: str = "",
+        *,
+        headline: str = "",
+        dice: Iterable[Tally] | None = None,
+        dropped: Iterable[int] = (),
+        tone: Tone = "",
+        rule: str = "",
+        audience: Audience = EVERYONE,
+    ) -> None:
         pass
 
     def settle(self, outcome: OutcomeKey, audience: Audience = EVERYONE) -> None:

@@ -30,6 +30,7 @@ from astragal.rules.importing import Foreign, Importer, foundry_actor, spelt_lik
 from astragal.rules.inputs import Choice, Choices, Input, Number, Own, Target, Targets, Text, Toggle
 from astragal.rules.items import (
     Stock,
+    add_to_item,
     adding,
     change_item,
     give_item,
@@ -63,7 +64,7 @@ from astragal.rules.review import objection
 from astragal.rules.rounds import Round, Turn, first_round, mark_turn, next_round, this_round
 from astragal.rules.secrets import flag_damage, is_secret
 from astragal.rules.tables import Rewritable, Row, Rows, RuleTable, load
-from astragal.rules.tactics import Combat, Moves, Tactics, rivals, then
+from astragal.rules.tactics import Combat, Move, Moves, Tactics, opponents, rivals, the_one, then
 from astragal.rules.throws import Dice, Throw
 from astragal.rules.time import Unit, is_due, let_time_pass, pass_time, seconds_in
 
@@ -109,6 +110,7 @@ __all__ = [
     "Item",
     "Modifier",
     "Moment",
+    "Move",
     "Moves",
     "Number",
     "Offer",
@@ -144,6 +146,7 @@ __all__ = [
     "abilities_in",
     "action",
     "actions_in",
+    "add_to_item",
     "adding",
     "all_but",
     "change_item",
@@ -165,6 +168,7 @@ __all__ = [
     "next_round",
     "objection",
     "only",
+    "opponents",
     "pass_time",
     "plain_creation",
     "question",
@@ -178,6 +182,7 @@ __all__ = [
     "spelt_like",
     "step",
     "take_item",
+    "the_one",
     "then",
     "this_round",
     "time_now",

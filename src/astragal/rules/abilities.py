@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar
 
-from astragal.rules.records import Affected
+from astragal.rules.records import Affected, listed
 
 if TYPE_CHECKING:
     from astragal.rules.context import Context
@@ -20,7 +20,13 @@ class Moment(Generic[T]):
         self.name = name
 
     def __call__(self, ctx: "Context", who: Affected, value: T) -> T:
-        for ability, hook in ctx.game.hooks.get(self, ()):
+        hooks = ctx.game.hooks.get(self, ())
+        if len(hooks) > 2 and (held := listed(who)) is not None:
+            for ability, hook in hooks:
+                if ability in held:
+                    value = hook(ctx, who, value)
+            return value
+        for ability, hook in hooks:
             if who.has(ability):
                 value = hook(ctx, who, value)
         return value

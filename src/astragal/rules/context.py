@@ -44,12 +44,15 @@ class Reader(ABC):
 
     def present(self, kind: type[R]) -> tuple[R, ...]:
         """Leaves out the hidden, the away, the fallen and those not yet in play."""
-        return tuple(record for record in self.all(kind) if record.present)
+        return tuple([record for record in self.all(kind) if record.present])
 
     def read(self, kind: type[R], id: str) -> R:
         if (record := self.find(kind, id)) is None:
             raise Gone
         return record
+
+    def read_each(self, kind: type[R], ids: Iterable[str]) -> list[R]:
+        return [self.read(kind, id) for id in ids]
 
     def now(self, record: R) -> R:
         """A record as it is now. One that was read before a question may be days old."""

@@ -2,10 +2,22 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import compress
 from operator import is_not
-from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin, get_type_hints
+from types import MethodType
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    ClassVar,
+    Literal,
+    Self,
+    TypeVar,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -14,6 +26,7 @@ from astragal.errors import Refusal, listing
 
 LARGEST = 1_000_000_000
 LONGEST, MOST_ITEMS = 4000, 200
+L = TypeVar("L", bound="Labelled")
 _ANNOTATED: type = type(Annotated[int, ""])
 
 
@@ -59,18 +72,16 @@ class Labelled(Struct, frozen=True, kw_only=True, cache_hash=True, forbid_unknow
             getattr(self, high) if isinstance(high, str) else high,
         )
 
-    def having(self, **values: Any) -> Self:
-        return replace(self, **values)
+    if TYPE_CHECKING:
+
+        def having(self, **values: Any) -> Self: ...
+
+    else:
+        having = property(partial(MethodType, replace))  # as a method, at half the cost of one
 
     def plus(self, **amounts: int) -> Self:
         """Add to tracks, stopping at their ends."""
-        for field, amount in amounts.items():
-            low, high = self.bounds(field)
-            value = getattr(self, field) + amount
-            if high is not None and value > high:
-                value = high
-            amounts[field] = low if low is not None and value < low else value
-        return replace(self, **amounts)
+        return added(self, amounts)
 
     def check(self) -> None:
         """Refuse a track past its end, or a word that is not a choice."""
@@ -86,6 +97,26 @@ class Labelled(Struct, frozen=True, kw_only=True, cache_hash=True, forbid_unknow
                     each.check()
                 elif field.choices and each not in field.choices:
                     raise Refusal(f"{field.label} must be {listing(field.choices, 'or')}.")
+
+
+@cache
+def _ends_of(kind: type[Labelled]) -> dict[str, tuple[Any, Any]]:
+    return {name: (field.low, field.high) for name, field in fields_of(kind).items()}
+
+
+def added(value: L, amounts: dict[str, int]) -> L:
+    """For `plus`; it uses up `amounts`."""
+    ends = _ends_of(type(value))
+    for name in amounts:
+        total, (low, high) = getattr(value, name) + amounts[name], ends[name]
+        if type(high) is str:
+            high = getattr(value, high)
+        if high is not None and total > high:
+            total = high
+        if type(low) is str:
+            low = getattr(value, low)
+        amounts[name] = low if low is not None and total < low else total
+    return replace(value, **amounts)
 
 
 class Part(Labelled, frozen=True, kw_only=True, omit_defaults=True):

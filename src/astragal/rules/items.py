@@ -1,7 +1,7 @@
 """Lists of items: weapons, gear, scars, Gifts. `field` names the list on its record."""
 
 from collections.abc import Callable, Iterable
-from itertools import count
+from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from astragal.rules.fields import Field, Item
@@ -35,18 +35,22 @@ def adding(items: tuple[I, ...], item: I) -> tuple[I, ...]:
     for like in items if isinstance(item, Stock) else ():
         if isinstance(like, Stock) and isinstance(item, Stock) and like.name == item.name:
             return replacing(items, like.plus(count=item.count))
-    if keyed(items, item.key):
-        ids = (f"{item.key}-{number}" for number in count(2))
-        item = item.having(id=next(id for id in ids if not keyed(items, id)))
+    taken = [each.key for each in items]
+    if (key := item.key) in taken:
+        number = 2
+        while f"{key}-{number}" in taken:
+            number += 1
+        item = item.having(id=f"{key}-{number}")
     return (*items, item)
 
 
 def replacing(items: tuple[I, ...], item: I) -> tuple[I, ...]:
-    return tuple(item if old.key == item.key else old for old in items)
+    key = item.key
+    return tuple([item if old.key == key else old for old in items])
 
 
 def without(items: tuple[I, ...], key: str) -> tuple[I, ...]:
-    return tuple(item for item in items if item.key != key)
+    return tuple([item for item in items if item.key != key])
 
 
 def _changing(ctx: "Context", owner: R, field: str, how: Callable[[Any], Any]) -> R:
@@ -63,6 +67,17 @@ def change_item(ctx: "Context", owner: R, field: str, item: I, how: Callable[[I]
     return _changing(
         ctx, owner, field, lambda items: tuple([how(i) if i.key == key else i for i in items])
     )
+
+
+def add_to_item(ctx: "Context", owner: R, field: str, item: Item, **amounts: int) -> R:
+    """Add to the tracks of the item as it is now, if it is still there."""
+    by = item.key, *amounts.items()
+    return ctx.change(owner, lambda now: now.having(**{field: _plus(getattr(now, field), *by)}))
+
+
+@lru_cache(maxsize=1024)
+def _plus(items: tuple[I, ...], key: str, *amounts: tuple[str, int]) -> tuple[I, ...]:
+    return tuple([item.plus(**dict(amounts)) if item.key == key else item for item in items])
 
 
 def take_item(ctx: "Context", owner: R, field: str, item: Item) -> R:

@@ -145,7 +145,7 @@ class Character(Affected, frozen=True, kw_only=True):
         return self.status == "present" and not self.hidden
 
     def has(self, ability: str) -> bool:
-        return ability in self.abilities or Affected.has(self, ability)
+        return ability in self.abilities or (bool(self.effects) and Affected.has(self, ability))
 
     def audience_of(self, field: str) -> Audience:
         if field in self.revealed:
@@ -161,6 +161,20 @@ class Character(Affected, frozen=True, kw_only=True):
         if ability in self.abilities:
             return self
         return self.having(abilities=(*self.abilities, ability))
+
+
+def listed(who: Affected) -> set[str] | None:
+    """All that they have, to ask about many at once; None if their kind extends `has`."""
+    has = type(who).has
+    if has is Character.has:
+        held = {*who.abilities}  # type: ignore[attr-defined]
+    elif has is Affected.has:
+        held = set()
+    else:
+        return None
+    for effect in who.effects:
+        held.add(effect.kind)
+    return held
 
 
 _KNOWN_OF_A_FOE = frozenset(

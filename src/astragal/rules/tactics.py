@@ -1,9 +1,10 @@
 """How characters fight when no one plays them. Tactics only choose: every roll and every
 consequence is a rule that the table plays."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import lru_cache
-from typing import Annotated, Any, ClassVar, Concatenate, ParamSpec, TypeVar
+from itertools import compress
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Concatenate, ParamSpec, TypeVar, cast
 
 from astragal.rules.actions import Outcome
 from astragal.rules.context import Asking, Context, Reader
@@ -24,10 +25,19 @@ UNDECIDED = Outcome("undecided", "No one wins", 0, "mixed")
 AIMS = {"spread": "Pair off", "focus": "Gang up on one at a time"}
 
 
-def then(rule: Callable[Concatenate[Context, P], Moves], /, *args: P.args, **_: P.kwargs) -> Move:
-    """Something that is to happen in this round. It gives the moves, if any, that come straight
-    after it. Its arguments are hashable, and name characters by id, since records change."""
-    return rule, *args
+if TYPE_CHECKING:
+
+    def then(
+        rule: Callable[Concatenate[Context, P], Moves], /, *args: P.args, **_: P.kwargs
+    ) -> Move: ...
+
+else:
+
+    def then(*move):
+        """Something that is to happen in this round: a function, and its arguments after the
+        context. It gives the moves, if any, that come straight after it. Its arguments are
+        hashable, and name characters by id, since records change."""
+        return move
 
 
 class Tactics(Labelled, frozen=True, kw_only=True):
@@ -77,7 +87,10 @@ class Tactics(Labelled, frozen=True, kw_only=True):
         return PARTY_WINS if party else FOES_WIN if foes else ALL_FALL
 
     def _stands(self, world: Reader, side: tuple[str, ...]) -> bool:
-        return any(not self.fallen(world, who) for who in side)
+        for who in side:  # noqa: SIM110 - twice as fast as `any`
+            if not self.fallen(world, who):
+                return True
+        return False
 
     def answer(self, ctx: Context, asking: Asking[T]) -> T:
         return asking.passed[0] if asking.passed else asking.question(ctx).default_value()
@@ -101,6 +114,15 @@ class Combat(Tactics, frozen=True, kw_only=True):
         return ["Each side gangs up on the first opponent listed who still stands."]
 
 
+@lru_cache(maxsize=8192, typed=True)
+def _the_one(value: Hashable) -> Any:
+    return value
+
+
+the_one = cast("Callable[[T], T]", _the_one)
+"""The first of those that are equal to it, so that looking it up compares nothing."""
+
+
 @lru_cache(maxsize=256)
 def rivals(tactics: Combat, who: str) -> tuple[str, ...]:
     """The other side, in the order in which they are attacked."""
@@ -108,3 +130,11 @@ def rivals(tactics: Combat, who: str) -> tuple[str, ...]:
     ours, theirs = (party, foes) if who in party else (foes, party)
     first = ours.index(who) % len(theirs) if tactics.aim == "spread" else 0
     return theirs[first:] + theirs[:first]
+
+
+@lru_cache(maxsize=1024)
+def opponents(tactics: Combat, *stands: bool) -> Mapping[str, str]:
+    """Everyone's `opponent` at once, given whether each of `everyone` stands."""
+    standing = list(compress(tactics.everyone, stands))
+    left = {id: [other for other in rivals(tactics, id) if other in standing] for id in standing}
+    return {id: others[0] for id, others in left.items() if others}

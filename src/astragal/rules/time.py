@@ -1,7 +1,8 @@
 """The passing of time: it jumps from each tick or expiry to the next, so a year costs no more
 than a round."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import Annotated
 
 from astragal.rules.actions import action
@@ -10,7 +11,7 @@ from astragal.rules.conditions import run_out
 from astragal.rules.context import Context, Reader
 from astragal.rules.inputs import Choice, Number
 from astragal.rules.items import keyed
-from astragal.rules.records import Affected, Effect
+from astragal.rules.records import Affected
 
 MOST_TICKS = 60
 """After so many, people should look at what is happening before more time goes by."""
@@ -25,41 +26,38 @@ def pass_time(ctx: Context, seconds: int) -> bool:
             ctx.tell(f"So much is happening that the clock stops, with {left} still to go.")
             return False
         now = time_now(ctx)
-        coming = [
-            (wait, ends, bearer, effect)
-            for bearer in ctx.present(Affected)
-            for effect in bearer.effects
-            for wait, ends in _next(ctx, bearer, effect, now)
-        ]
-        step = min([seconds, *(wait for wait, *_ in coming)])
+        coming = list(_coming(ctx, ctx.present(Affected), now, seconds))
+        step = min([due[0] for due in coming]) if coming else seconds
         ctx.add(ctx.read(Clock, CLOCK_ID), now=step)
         seconds -= step
-        for wait, ends, bearer, effect in sorted(coming, key=lambda due: due[1]):
+        for wait, ends, id, key in sorted(coming, key=itemgetter(1)):
             if wait == step:
                 ticks += not ends
-                _happen(ctx, bearer.id, effect.key, ends)
+                _happen(ctx, id, key, ends)
     return True
 
 
-def is_due(world: Reader, bearer: Affected, seconds: int) -> bool:
+def is_due(world: Reader, bearers: Iterable[Affected], seconds: int) -> bool:
     """Whether any of their effects would tick or run out in so much time."""
-    now = time_now(world)
-    for effect in bearer.effects:
-        for wait, _ in _next(world, bearer, effect, now):
-            if wait <= seconds:
-                return True
-    return False
+    return any(_coming(world, bearers, time_now(world), seconds))
 
 
-def _next(world: Reader, bearer: Affected, effect: Effect, now: int) -> Iterator[tuple[int, bool]]:
-    """How long until its next tick and until its end, each with whether it is the end."""
-    condition = world.game.conditions.get(effect.kind)
-    if condition and condition.period and condition.ticking(world, bearer, effect):
-        period = condition.period(world) if callable(condition.period) else condition.period
-        done = max(0, now - effect.since) // period
-        yield effect.since + (done + 1) * period - now, False
-    if effect.until is not None:
-        yield max(0, effect.until - now), True
+def _coming(
+    world: Reader, bearers: Iterable[Affected], now: int, seconds: int
+) -> Iterator[tuple[int, bool, str, str]]:
+    """Each next tick and each end within `seconds`: how long until it, whether it is the end, and
+    the bearer's id and the effect's key."""
+    conditions = world.game.conditions
+    for bearer in bearers:
+        for effect in bearer.effects:
+            condition = conditions.get(effect.kind)
+            if condition and condition.period and condition.ticking(world, bearer, effect):
+                period = condition.period(world) if callable(condition.period) else condition.period
+                done = max(0, now - effect.since) // period
+                if (wait := effect.since + (done + 1) * period - now) <= seconds:
+                    yield wait, False, bearer.id, effect.key
+            if effect.until is not None and effect.until - now <= seconds:
+                yield max(0, effect.until - now), True, bearer.id, effect.key
 
 
 def _happen(ctx: Context, id: str, key: str, ends: bool) -> None:

@@ -43,6 +43,7 @@ from astragal.rules import (
     first_round,
     rivals,
     step,
+    the_one,
     then,
     this_round,
 )
@@ -134,13 +135,7 @@ def _stand_in(who: Fighter) -> Fighter | None:
     if isinstance(who, Person):
         dearest = max([gift.ki + who.ki_price - 1 for gift in who.gifts if gift.dice], default=0)
         tracks["ki"] = min(who.ki, dearest)
-    return _the_one(who.having(**tracks))
-
-
-@lru_cache(maxsize=4096)
-def _the_one(who: Fighter) -> Fighter:
-    """Equal stand-ins are one object, so that looking them up compares nothing."""
-    return who
+    return the_one(who.having(**tracks))
 
 
 # Before the first round

@@ -1,5 +1,6 @@
 """How a simulated fight goes."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from astragal.games.d6.harm import hurt
@@ -8,7 +9,7 @@ from astragal.games.d6.pools import Pool, throw
 from astragal.games.d6.sheet import Member
 from astragal.games.d6.standing import Standing, enter, standing_id
 from astragal.games.d6.strikes import Weapon, attack_pool, damage_from, guard, weapons
-from astragal.rules import Combat, Context, Field, Moves, Reader, step, then
+from astragal.rules import Combat, Context, Field, Moves, Reader, step, the_one, then
 
 FIRST = {"party": "The party", "foes": "The foes"}
 
@@ -26,16 +27,26 @@ class D6Tactics(Combat, frozen=True, kw_only=True):
         ]
 
     def begin(self, ctx: Context) -> None:
-        for id in self.everyone:
-            calm = enter(ctx, ctx.read(Member, id))
-            ctx.set(calm, stance="", helping="", holds=(), free_attack=False)
+        _begin(ctx, self.everyone)
 
     def round(self, ctx: Context) -> Moves:
-        order = self.everyone if self.first == "party" else self.foes + self.party
-        return [then(_turn, self, id) for id in order]
+        return _round(self)
 
     def fallen(self, world: Reader, who: str) -> str:
         return "Down" if world.read(Standing, standing_id(world.scene, who)).down else ""
+
+
+@step
+def _begin(ctx: Context, everyone: tuple[str, ...]) -> None:
+    for id in everyone:
+        calm = enter(ctx, ctx.read(Member, id))
+        ctx.set(calm, stance="", helping="", holds=(), free_attack=False)
+
+
+@lru_cache(maxsize=16)
+def _round(tactics: D6Tactics) -> Moves:
+    order = tactics.everyone if tactics.first == "party" else tactics.foes + tactics.party
+    return tuple([then(_turn, tactics, id) for id in order])
 
 
 def _turn(ctx: Context, tactics: D6Tactics, me: str) -> Moves:
@@ -50,12 +61,12 @@ def _best_attack(ctx: Context, id: str) -> tuple[Weapon, Pool]:
     """A die is worth a third of a point of damage."""
     me = ctx.read(Member, id)
     attacks = [(weapon, attack_pool(ctx, me, weapon)) for weapon in weapons(ctx, me).values()]
-    return max(attacks, key=lambda attack: attack[1].dice + 3 * attack[0].damage)
+    return the_one(max(attacks, key=lambda attack: attack[1].dice + 3 * attack[0].damage))
 
 
 @step
 def _guard(ctx: Context, id: str, weapon: Weapon) -> Pool:
-    return guard(ctx, ctx.read(Member, id), weapon)
+    return the_one(guard(ctx, ctx.read(Member, id), weapon))
 
 
 def _attack(ctx: Context, target: str, weapon: Weapon, pool: Pool, defense: Pool) -> None:

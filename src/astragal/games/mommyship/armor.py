@@ -1,7 +1,7 @@
 """Cover and armor: what a hit goes through, and what that costs them."""
 
 from astragal.games.mommyship.sheet import Crew, Fighter, Foe, MommyshipRulings, Npc
-from astragal.rules import Condition, Context, Moment, change_item
+from astragal.rules import Condition, Context, Moment, add_to_item
 
 EXPOSED = Condition("exposed", "Out of Cover", "Leaned out to shoot.", rule="MS-31")
 SUIT_CHANGED = Moment[None]("what someone wears has changed, or how fast they breathe in it")
@@ -11,7 +11,7 @@ def wear_down(ctx: Context, who: Fighter, points: int) -> None:
     if isinstance(who, Npc):
         ctx.add(who, ap=-points)
     elif isinstance(who, Crew) and (suit := ctx.now(who).suit) and suit.ap:
-        who = change_item(ctx, who, "armor", suit, lambda now: now.plus(ap=-points))
+        who = add_to_item(ctx, who, "armor", suit, ap=-points)
         if points >= suit.ap:
             ending = "and decompresses" if suit.sealed else "through"
             ctx.tell(f"{who.name}’s {suit.name} is broken {ending}.", rule="MS-28")

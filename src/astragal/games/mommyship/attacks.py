@@ -35,6 +35,7 @@ from astragal.rules import (
     Target,
     Toggle,
     action,
+    add_to_item,
     change_item,
     keyed,
     question,
@@ -104,7 +105,7 @@ def use_up(ctx: Context, me: Fighter, weapon: Weapon, ranged: bool) -> None:
     if weapon.special == "blast":
         take_item(ctx, me, "weapons", weapon)
     elif weapon.magazine:
-        change_item(ctx, me, "weapons", weapon, lambda now: now.plus(shots=-1))
+        add_to_item(ctx, me, "weapons", weapon, shots=-1)
     if weapon.special == "recharge":
         for_rounds(ctx, RECHARGING, me, 1, name=f"{weapon.name} recharging", on=weapon.key)
     if ranged and me.cover:

@@ -160,7 +160,7 @@ def _take_the_stress(ctx: Context, who: Crew, stat: str, dice: str) -> bool:
     if has_fallen(ctx, who):
         return False
     stress = roll_dice(ctx, dice)
-    if "d" in dice.lower():
+    if ctx.telling and "d" in dice.lower():
         ctx.tell(f"It costs {stress} Stress.", rule="MS-R4")
     gain_stress(ctx, who, stress, stat)
     if stat in SAVES:
@@ -177,10 +177,12 @@ def roll_in_passing(ctx: Context, who: Fighter, roll: Roll, why: str, rule: str)
     if isinstance(who, Npc) and roll.stat in ROLLS:
         roll = Roll("instinct", sources=roll.sources)
     aim = take_aim(ctx, who, roll)
-    parts = [f"{m.source} {m.shown or signed(m.amount)}" for m in aim.sources[1:] if not m.dropped]
-    sources = f" ({', '.join(parts)})" if parts else ""
-    name = ROLLS.get(roll.stat, roll.stat.title())
-    ctx.tell(f"{why} {who.name}’s {name}, under {aim.under}{sources}:".strip(), rule=rule)
+    if ctx.telling:
+        counted = [m for m in aim.sources[1:] if not m.dropped]
+        parts = [f"{m.source} {m.shown or signed(m.amount)}" for m in counted]
+        sources = f" ({', '.join(parts)})" if parts else ""
+        name = ROLLS.get(roll.stat, roll.stat.title())
+        ctx.tell(f"{why} {who.name}’s {name}, under {aim.under}{sources}:".strip(), rule=rule)
     return throw(ctx, who, aim)
 
 

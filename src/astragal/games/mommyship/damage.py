@@ -127,9 +127,10 @@ def land(ctx: Context, target: Fighter, hit: Hit) -> None:
         wound(ctx, target, hit.wounds, hit.column, hit.wound_edge)
         return
     damage = roll_twice(ctx, hit.dice, hit.edge) + hit.bonus
-    dice = f"{hit.dice}{f' + {hit.bonus}' if hit.bonus else ''}{MARKS[hit.edge]}"
-    text = f"{hit.source} hits {target.name}" + (f": {dice}." if "d" in dice.lower() else ".")
-    ctx.tell(text, headline=f"{damage} damage", rule="MS-26")
+    if ctx.telling:
+        dice = f"{hit.dice}{f' + {hit.bonus}' if hit.bonus else ''}{MARKS[hit.edge]}"
+        text = f"{hit.source} hits {target.name}" + (f": {dice}." if "d" in dice.lower() else ".")
+        ctx.tell(text, headline=f"{damage} damage", rule="MS-26")
     flag_damage(ctx, target, "health", damage)
     _take(ctx, target, damage, hit)
     for other in ctx.present(Fighter) if hit.special == "blast" else ():
@@ -153,7 +154,7 @@ def _take(ctx: Context, who: Fighter, damage: int, hit: Hit) -> None:
     if damage and not hit.skips_armor:
         damage = through_armor(ctx, who, damage, hit.anti_armor, hit.pierces)
     hurt(ctx, who, damage, hit.column, hit.wound_edge)
-    if has_fallen(ctx, who):
+    if not hit.special or has_fallen(ctx, who):
         return
     if hit.special == "burn":
         roll = Roll("body", sources=(Source("The flames", "disadvantage"),))

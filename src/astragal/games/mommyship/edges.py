@@ -4,6 +4,7 @@ A roll has tags, such as "save" and "fear". An effect applies if its `on` names 
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from astragal.games.mommyship.rolling import MARKS
@@ -68,7 +69,7 @@ class Edges(NamedTuple):
 
     def plus(self, source: Source, on: str) -> "Edges":
         applies = self.tags.intersection(on.split(","))
-        return self._replace(sources=(*self.sources, source)) if applies else self
+        return Edges(self.tags, (*self.sources, source)) if applies else self
 
     def spend(self, ctx: Context, who: Fighter) -> None:
         for source in self.sources:
@@ -80,7 +81,7 @@ ROLLING = Moment[Edges]("a roll is about to be made")
 
 
 def edges_of(ctx: Context, who: Fighter, tags: Iterable[str], *given: Source) -> Edges:
-    edges = Edges(frozenset(tags), tuple(source for source in given if source.edge != "none"))
+    edges = Edges(frozenset(tags), tuple([source for source in given if source.edge != "none"]))
     if isinstance(who, Crew) and (suit := who.suit):
         if suit.slow:
             edges = edges.plus(Source(suit.name, "disadvantage"), "speed")
@@ -116,11 +117,17 @@ EDGE_CONDITIONS = {
 }
 
 
+@lru_cache(maxsize=64)
+def _rolls(on: str) -> str:
+    return listing(TAGS.get(tag, tag) for tag in on.split(","))
+
+
 def give_edge(ctx: Context, who: Fighter, edge: Edge, name: str, on: str, **lasting: Any) -> None:
     """`lasting` is as for `Condition.give`. Its source is its name unless given."""
-    rolls = listing(TAGS.get(tag, tag) for tag in on.split(","))
     lasting.setdefault("source", name)
-    EDGE_CONDITIONS[edge].give(ctx, who, name=f"{name}:{MARKS[edge]} on {rolls}", on=on, **lasting)
+    EDGE_CONDITIONS[edge].give(
+        ctx, who, name=f"{name}:{MARKS[edge]} on {_rolls(on)}", on=on, **lasting
+    )
 
 
 @action("Give [+] or [−]", by="gm", rules=("MS-06",), icon="sliders", group="Horror")

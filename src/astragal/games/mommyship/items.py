@@ -1,6 +1,7 @@
 """What a character carries."""
 
 import re
+from functools import lru_cache
 from typing import Annotated, ClassVar
 
 from astragal.rules import EDGES, Field, Item, Refusal, Stock, quote
@@ -24,6 +25,7 @@ Price = Annotated[int, Field("Price", 0, DEAREST)]
 _DICE = re.compile(r"(\d{0,2})d(5|10|20|100)([-+]\d{1,3})?|\+?(\d{1,3})", re.ASCII)
 
 
+@lru_cache(maxsize=256)
 def read_dice(text: str) -> tuple[int, int, int]:
     """The count, the sides and what is added."""
     found = _DICE.fullmatch(text.replace(" ", "").replace("−", "-").lower())

@@ -1,7 +1,7 @@
 """What someone in a simulated fight chooses to do with their round."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,9 +22,19 @@ from astragal.games.mommyship.first_aid import fleeting, recover
 from astragal.games.mommyship.items import BANDS, Armor, Weapon, read_dice
 from astragal.games.mommyship.ranges import MOVED, band_between, cannot_move, move, steps
 from astragal.games.mommyship.sheet import Crew, Fighter, Foe
-from astragal.games.mommyship.turns import helpless
+from astragal.games.mommyship.turns import SENSELESS, helpless
 from astragal.games.mommyship.wounds import BLEEDING
-from astragal.rules import Action, Context, Effect, Reader, Refusal, step
+from astragal.rules import (
+    Action,
+    Combat,
+    Context,
+    Effect,
+    Reader,
+    Refusal,
+    opponents,
+    step,
+    the_one,
+)
 
 
 class Shot(Struct, frozen=True, cache_hash=True):
@@ -36,7 +46,7 @@ class Shot(Struct, frozen=True, cache_hash=True):
     aim: Aim
 
 
-class Attack(NamedTuple):
+class Attack(Struct, frozen=True):
     shot: Shot
     target: str
     closing_in: bool
@@ -51,10 +61,26 @@ class Errand(NamedTuple):
 
 
 Plan = Attack | Errand
+GONE = {"dead": "Dead", "retired": "Retired", "away": "Fled"}
 
 
-def plan_for(ctx: Context, id: str, target: str, side: tuple[str, ...]) -> Plan | None:
-    return _plan(ctx, _in_outline(ctx.read(Fighter, id)), target, side)
+def fate_of(world: Reader, id: str) -> str:
+    """How they are out of the fight, if they are."""
+    found = _in_outline(world.read(Fighter, id))
+    return found if type(found) is str else ""
+
+
+def plans_for(ctx: Context, tactics: Combat, group: tuple[str, ...]) -> tuple[Plan, ...]:
+    """Of those in the group who stand, and have someone to attack."""
+    everyone, party = tactics.everyone, tactics.party
+    outlines = list(map(_in_outline, ctx.read_each(Fighter, everyone)))
+    targets, plans = opponents(tactics, *[type(each) is not str for each in outlines]), []
+    for id in group:
+        if id in targets:
+            side = party if id in party else tactics.foes
+            if plan := _plan(ctx, cast(Fighter, outlines[everyone.index(id)]), targets[id], side):
+                plans.append(plan)
+    return tuple(plans)
 
 
 @step
@@ -79,7 +105,7 @@ def _plan(ctx: Context, me: Fighter, target: str, side: tuple[str, ...]) -> Plan
             continue
         shot = shot if dice == shot.dice else replace(shot, dice=dice)
         closing_in = weapon.reach == "adjacent" != band
-        plans.append((_promise(shot), Attack(shot, target, closing_in)))
+        plans.append((_promise(shot), Attack(the_one(shot), target, closing_in)))
     return max(plans, key=lambda each: each[0])[1] if plans else None
 
 
@@ -109,33 +135,46 @@ def _get_ready(world: Reader, me: Fighter, weapon: Weapon, mark: Fighter) -> Err
     return Errand(me.id, move, (("band", list(BANDS)[away - 1]), ("of", (mark.id,))))
 
 
-@lru_cache(maxsize=1024)
-def _in_outline(me: Fighter) -> Fighter:
+@lru_cache(maxsize=2048)
+def _in_outline(me: Fighter) -> Fighter | str:
     """Without what changes from round to round and has no bearing on an attack, so that one plan
-    serves for many states."""
+    serves for many states. Of the fallen, only the word for how."""
+    if me.status in GONE:
+        return GONE[me.status]
     effects, weapons = _timeless(me.effects), _topped_up(me.weapons)
+    if isinstance(effects, str):
+        return effects
     if isinstance(me, Crew):
-        return replace(me, effects=effects, weapons=weapons, armor=_worn(me.armor), **_CREW)
-    return replace(me, effects=effects, weapons=weapons, **(_FOE if isinstance(me, Foe) else _NPC))
+        return the_one(
+            replace(me, effects=effects, weapons=weapons, armor=_worn(me.armor), **_CREW)
+        )
+    blanks = _FOE if isinstance(me, Foe) else _NPC
+    return the_one(replace(me, effects=effects, weapons=weapons, **blanks))
 
 
 _NPC = {"wounds": 0, "ap": 0}
 _FOE = _NPC | {"health": 1}
-_CREW = {"wounds": 0, "health": 1, "stress": 1, "minimum_stress": 1, "injuries": ()}
+_CREW = {"wounds": 0, "health": 1, "stress": 1, "minimum_stress": 1, "injuries": (), "lost": ()}
 
 
 @lru_cache(maxsize=4096)
-def _timeless(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
+def _timeless(effects: tuple[Effect, ...]) -> tuple[Effect, ...] | str:
+    kinds = [effect.kind for effect in effects]
+    for state, words in SENSELESS.items():
+        if state.id in kinds:
+            return words.capitalize()
     kept = (effect for effect in effects if effect.kind not in (BLEEDING.id, LETHAL.id))
-    return tuple([effect.having(since=0, until=None) for effect in kept])
+    return the_one(tuple([effect.having(since=0, until=None) for effect in kept]))
 
 
 @lru_cache(maxsize=256)
 def _topped_up(weapons: tuple[Weapon, ...]) -> tuple[Weapon, ...]:
-    return tuple([w.having(shots=w.magazine, reloads=0) if w.shots else w for w in weapons])
+    return the_one(
+        tuple([w.having(shots=w.magazine, reloads=0) if w.shots else w for w in weapons])
+    )
 
 
 @lru_cache(maxsize=256)
 def _worn(armor: tuple[Armor, ...]) -> tuple[Armor, ...]:
     """Of several suits, AP settles which one counts."""
-    return (armor[0].having(ap=0),) if len(armor) == 1 else armor
+    return the_one((armor[0].having(ap=0),)) if len(armor) == 1 else armor

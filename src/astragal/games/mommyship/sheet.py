@@ -88,9 +88,8 @@ class Npc(Fighter, frozen=True, kw_only=True):
 
     ap: Annotated[int, Field("AP", 0, 30, worse="down")] = 0
 
-    def has(self, ability: str) -> bool:
-        """Species' traits are for crew alone."""
-        return Affected.has(self, ability)
+    has = Affected.has
+    """Species' traits are for crew alone."""
 
 
 class Foe(Npc, tag="foe/1", frozen=True, kw_only=True):

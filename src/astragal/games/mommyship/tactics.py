@@ -8,7 +8,7 @@ from astragal.games.mommyship.checks import face_the_cost, throw
 from astragal.games.mommyship.damage import HeldHit, Hit, land, land_held_hits
 from astragal.games.mommyship.death import lift_the_cup
 from astragal.games.mommyship.encounters import go_to_rolls, roll_turn_order, spring_on, start_fight
-from astragal.games.mommyship.plans import Attack, Errand, Plan, Shot, plan_for
+from astragal.games.mommyship.plans import Attack, Plan, Shot, fate_of, plans_for
 from astragal.games.mommyship.ranges import step_up_to
 from astragal.games.mommyship.sheet import Fighter, Foe
 from astragal.games.mommyship.species import be_reliable
@@ -17,7 +17,6 @@ from astragal.games.mommyship.turns import (
     IN_ORDER,
     ROLLING_AT_ONCE,
     ROUND,
-    SENSELESS,
     UNDER_THE_CUP,
     is_aware,
 )
@@ -28,8 +27,8 @@ from astragal.rules import (
     Asking,
     Combat,
     Context,
-    Effect,
     Field,
+    Move,
     Moves,
     Outcome,
     Reader,
@@ -48,7 +47,6 @@ T = TypeVar("T")
 
 SOON = 30 * MINUTE
 """The clock stands still while nothing is due this soon, so that states can repeat."""
-GONE = {"dead": "Dead", "retired": "Retired", "away": "Fled"}
 
 
 class MommyshipTactics(Combat, frozen=True, kw_only=True):
@@ -79,22 +77,15 @@ class MommyshipTactics(Combat, frozen=True, kw_only=True):
         return moves + [then(_roll_for_order)] * (self.strict and not in_order)
 
     def round(self, ctx: Context) -> Moves:
-        return [then(_turns, self), then(_end_round, self)]
+        return _round(self, _acting_together(ctx, self.everyone))
 
     def fallen(self, world: Reader, who: str) -> str:
-        me = world.read(Fighter, who)
-        return GONE.get(me.status) or (_senseless(me.effects) if me.effects else "")
+        return fate_of(world, who)
 
     def answer(self, ctx: Context, asking: Asking[T]) -> T:
         if asking.build is be_reliable.build:
             return cast(T, any(asking.question(ctx).values()))
         return super().answer(ctx, asking)
-
-
-@lru_cache(maxsize=4096)
-def _senseless(effects: tuple[Effect, ...]) -> str:
-    kinds = [effect.kind for effect in effects]
-    return next((words.capitalize() for state, words in SENSELESS.items() if state.id in kinds), "")
 
 
 # Before the first round
@@ -128,7 +119,8 @@ def _fight(world: Reader) -> Round:
 
 
 def _finish_round(ctx: Context, tactics: MommyshipTactics) -> Moves:
-    return [then(_turns, tactics), then(land_held_hits), then(_end_round, tactics)]
+    *turns, end = _round(tactics, _acting_together(ctx, tactics.everyone))
+    return [*turns, then(land_held_hits), end]
 
 
 def _surprise(ctx: Context, id: str) -> None:
@@ -143,8 +135,9 @@ def _roll_for_order(ctx: Context) -> None:
 # A round
 
 
-def _turns(ctx: Context, tactics: MommyshipTactics) -> Moves:
-    return [then(_commit, tactics, group) for group in _acting_together(ctx, tactics.everyone)]
+@lru_cache(maxsize=256)
+def _round(tactics: MommyshipTactics, groups: tuple[tuple[str, ...], ...]) -> tuple[Move, ...]:
+    return *[then(_commit, tactics, group) for group in groups], then(_end_round, tactics)
 
 
 @step
@@ -155,38 +148,36 @@ def _acting_together(ctx: Context, everyone: tuple[str, ...]) -> tuple[tuple[str
 
 
 def _commit(ctx: Context, tactics: MommyshipTactics, group: tuple[str, ...]) -> Moves:
-    plans = []
-    for id in group:
-        side = tactics.party if id in tactics.party else tactics.foes
-        if (target := tactics.opponent(ctx, id)) and (plan := plan_for(ctx, id, target, side)):
-            plans.append(plan)
-    return [then(_act, tuple(plans), ())] if plans else None
+    plans = plans_for(ctx, tactics, group)
+    return [then(_act, plans)] if plans else None
 
 
-def _act(ctx: Context, plans: tuple[Plan, ...], held: tuple[tuple[str, Hit], ...]) -> Moves:
-    """MS-20: hits are `held`, with their targets, until the last has rolled."""
-    plan = plans[0]
-    if isinstance(plan, Errand):
-        ctx.start(plan.action, ctx.read(Fighter, plan.who), **dict(plan.inputs))
-    elif hit := _attack(ctx, plan):
-        held += ((plan.target, hit),)
-    if len(plans) > 1:
-        return [then(_act, plans[1:], held)]
-    return [then(_land, target, hit) for target, hit in held]
+def _act(ctx: Context, plans: tuple[Plan, ...]) -> Moves:
+    """MS-20: hits land once the last has rolled."""
+    landing = []
+    for plan in plans:
+        if not isinstance(plan, Attack):
+            ctx.start(plan.action, ctx.read(Fighter, plan.who), **dict(plan.inputs))
+            continue
+        shot = plan.shot
+        me, weapon = shot.me, shot.weapon
+        result, hit = _roll_to_hit(ctx, shot)
+        if result is STOPPED:
+            _flee(ctx, ctx.now(me))
+            continue
+        if plan.closing_in:
+            step_up_to(ctx, me, Fighter(id=plan.target))
+        use_up(ctx, me, weapon, weapon.reach != "adjacent")
+        if hit:
+            landing.append(then(_land, plan.target, hit))
+        else:
+            face_the_cost(ctx, me, shot.aim.roll, result)
+    return landing
 
 
-def _attack(ctx: Context, plan: Attack) -> Hit | None:
-    shot = plan.shot
-    result, hit = _roll_to_hit(ctx, shot)
-    if result is STOPPED:
-        if (me := ctx.now(shot.me)).present and is_aware(me):
-            ctx.set(me, status="away")
-        return None
-    if plan.closing_in:
-        step_up_to(ctx, shot.me, Fighter(id=plan.target))
-    use_up(ctx, shot.me, shot.weapon, shot.weapon.reach != "adjacent")
-    face_the_cost(ctx, shot.me, shot.aim.roll, result)
-    return hit
+def _flee(ctx: Context, me: Fighter) -> None:
+    if me.present and is_aware(me):
+        ctx.set(me, status="away")
 
 
 @step
@@ -213,7 +204,7 @@ def _land(ctx: Context, target: str, hit: Hit) -> None:
 
 def _end_round(ctx: Context, tactics: MommyshipTactics) -> Moves:
     bearers = [who for who in ctx.all(Affected) if who.effects and who.present]
-    if any(is_due(ctx, who, SOON) for who in bearers):
+    if is_due(ctx, bearers, SOON):
         pass_time(ctx, ROUND)
     if "round" in [effect.ends for who in bearers for effect in who.effects]:
         end_of(ctx, "round")

@@ -1,5 +1,6 @@
 """Who can act, and what an action costs in a fight."""
 
+from operator import attrgetter
 from typing import Any
 
 from astragal.games.mommyship.sheet import Crew, Fighter
@@ -43,6 +44,7 @@ SENSELESS = {
     INERT: "inert",
 }
 _SENSELESS_IDS = frozenset(state.id for state in SENSELESS)
+_KIND = attrgetter("kind")
 HELPLESS = SENSELESS | {STUNNED: "stunned", SURPRISED: "too shocked to act"}
 
 FIGHTING = Moment[bool]("someone means to attack; false stops them")
@@ -55,11 +57,12 @@ def has_fallen(world: Reader, who: Fighter) -> bool:
 
 
 def is_aware(who: Fighter) -> bool:
-    return _SENSELESS_IDS.isdisjoint([effect.kind for effect in who.effects])
+    return _SENSELESS_IDS.isdisjoint(map(_KIND, who.effects))
 
 
 def helpless(_: Reader, who: Fighter) -> str | None:
-    states = (words for state, words in HELPLESS.items() if state.cases(who))
+    kinds = set(map(_KIND, who.effects))
+    states = (words for state, words in HELPLESS.items() if state.id in kinds)
     return next((f"{who.name} is {words}." for words in states), None)
 
 

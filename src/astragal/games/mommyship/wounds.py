@@ -123,7 +123,7 @@ def hurt(ctx: Context, who: Fighter, damage: int, column: str = "", edge: Edge =
         ctx.tell(f"Against Loyalty {who.loyalty}, {damage} is {verdict}.", rule="MS-R21")
         wound(ctx, who, int(wounded), column, edge)
         return
-    assert isinstance(who, Crew | Foe)
+    assert isinstance(who, (Crew, Foe))
     health, wounds = who.health - damage, 0
     while health <= 0:
         health, wounds = health + who.maximum_health, wounds + 1
@@ -134,7 +134,8 @@ def hurt(ctx: Context, who: Fighter, damage: int, column: str = "", edge: Edge =
         text = f"Health runs out: {counted(wounds, 'Wound')}, and it starts again from the top."
         ctx.tell(text, rule="MS-26", audience=audience)
     ctx.set(who, health=health)
-    wound(ctx, who, wounds, column, edge)
+    if wounds:
+        wound(ctx, who, wounds, column, edge)
 
 
 def wound(ctx: Context, who: Fighter, count: int, column: str = "", edge: Edge = "none") -> None:
@@ -197,7 +198,7 @@ def injure(ctx: Context, me: Crew, column: str, edge: Edge) -> bool:
 
 def _apply(ctx: Context, me: Crew, row: Wound, source: str) -> None:
     def rolled(dice: str, what: str) -> int:
-        amount = roll_dice(ctx, dice)
+        amount = roll_dice(ctx, dice) if dice else 0
         if "d" in dice.lower():
             ctx.tell(f"{what}: {amount}.")
         return amount

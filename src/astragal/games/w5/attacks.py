@@ -85,10 +85,11 @@ def land(ctx: Context, side: Side, victim: Fighter, margin: int, tie: bool = Fal
     if side.blow is None:
         return
     added = side.blow.amount if not tie or ruled(ctx).ties_add_weapons else 0
-    parts = f"margin {margin}, {side.means} +{added}" if added else f"margin {margin}"
-    text = f"{side.hand.who.name} deals {margin + added} to {victim.name} ({parts})."
-    ctx.tell(text, rule="W5-R4" if tie else "W5-30")
-    hurt(ctx, victim, side.blow._replace(amount=margin + added), side.hand.who)
+    if ctx.telling:
+        parts = f"margin {margin}, {side.means} +{added}" if added else f"margin {margin}"
+        text = f"{side.hand.who.name} deals {margin + added} to {victim.name} ({parts})."
+        ctx.tell(text, rule="W5-R4" if tie else "W5-30")
+    hurt(ctx, victim, Blow(margin + added, *side.blow[1:]), side.hand.who)
 
 
 def outcome_of(fought: Clash, two_sided: bool) -> Outcome:

@@ -1,6 +1,7 @@
 """How a simulated fight goes."""
 
 from functools import lru_cache
+from operator import not_
 from typing import Annotated, TypeVar, cast
 
 from astragal.games.w5.attacks import Side, outcome_of, trade_blows
@@ -34,7 +35,9 @@ from astragal.rules import (
     WhichDice,
     end_of,
     first_round,
+    opponents,
     step,
+    the_one,
     then,
     this_round,
 )
@@ -96,9 +99,10 @@ class W5Tactics(Combat, frozen=True, kw_only=True):
         _begin(ctx, self.everyone)
 
     def round(self, ctx: Context) -> Moves:
-        begun = ctx.read(Fray, FRAY).begun
-        living = [id for id in self.everyone if ctx.read(Fighter, id).status not in FALLEN]
-        return [*[then(_upkeep, id, begun, self.form) for id in living], then(_declare, self)]
+        living = [
+            who.id for who in ctx.read_each(Fighter, self.everyone) if who.status not in FALLEN
+        ]
+        return _turn(self, ctx.read(Fray, FRAY).begun, *living)
 
     def fallen(self, world: Reader, who: str) -> str:
         return _fallen(world.read(Fighter, who))
@@ -153,6 +157,11 @@ def _begin(ctx: Context, everyone: tuple[str, ...]) -> None:
     ctx.create(Fray(locked=frozenset(locked)))
 
 
+@lru_cache(maxsize=1024)
+def _turn(tactics: W5Tactics, begun: bool, *living: str) -> Moves:
+    return *[then(_upkeep, id, begun, tactics.form) for id in living], then(_declare, tactics)
+
+
 @step
 def _upkeep(ctx: Context, id: str, begun: bool, form: str) -> None:
     """W5-R9."""
@@ -187,10 +196,10 @@ def _wound_to_heal(me: Garou) -> str | None:
 
 def _declare(ctx: Context, tactics: W5Tactics) -> Moves:
     locked, ranks = ctx.read(Fray, FRAY).locked, {}
-    for me in tactics.everyone:
-        if target := tactics.opponent(ctx, me):
-            weapon, apart, close = _best_weapon(ctx, me, _what_hurts(ctx, target))
-            ranks[me, target, weapon] = close if (me, target) in locked else apart
+    stands = map(not_, map(_fallen, ctx.read_each(Fighter, tactics.everyone)))
+    for me, target in opponents(tactics, *stands).items():
+        weapon, apart, close = _best_weapon(ctx, me, _what_hurts(ctx, target))
+        ranks[me, target, weapon] = close if (me, target) in locked else apart
     return [then(_act, tactics, tuple(sorted(ranks, key=ranks.__getitem__)), ())]
 
 
@@ -223,9 +232,9 @@ def _act(ctx: Context, tactics: W5Tactics, plans: Plans, made: Plans) -> Moves:
 def _revised(ctx: Context, tactics: W5Tactics, plan: Plan) -> Plan | None:
     """Whoever's target has fallen picks another."""
     me, target, _ = plan
-    if tactics.fallen(ctx, me):
+    if _fallen(ctx.read(Fighter, me)):
         return None
-    if not tactics.fallen(ctx, target):
+    if not _fallen(ctx.read(Fighter, target)):
         return plan
     other = tactics.opponent(ctx, me)
     return (me, other, _best_weapon(ctx, me, _what_hurts(ctx, other))[0]) if other else None
@@ -279,7 +288,7 @@ def _hand(pool: Pool, willpower: str) -> Hand:
     then one hand whatever their wounds."""
     hand = pool.hand
     who = _blank(type(hand.who), hand.who.id)
-    return hand._replace(who=who, reroll=hand.reroll and willpower == "reroll")
+    return the_one(hand._replace(who=who, reroll=hand.reroll and willpower == "reroll"))
 
 
 @lru_cache(maxsize=256)
