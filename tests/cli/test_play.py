@@ -130,7 +130,7 @@ def test_each_scene_has_its_story(play):
     inputs.name = "The cellar"
     [[step]]
     act = "say"
-    scene = "The cellar"
+    scene = "The\xa0cellar"
     inputs.text = "[/bold] drip \\u001b[2J"
     """
     out = play(script).out
@@ -149,8 +149,9 @@ def test_each_scene_has_its_story(play):
         FIGHT.replace("\n", "\r\n").encode(),
         FIGHT.replace("\n", "\r").encode(),
         FIGHT.replace("\n", "\n\xa0\xa0").encode(),
+        FIGHT.replace(" = ", "\xa0=\xa0").replace('"osric"', '"\uff4fsric"').encode(),
     ],
-    ids=["bom", "utf-16", "unmarked", "big-endian", "utf-32", "crlf", "cr", "no-break"],
+    ids=["bom", "utf-16", "unmarked", "big-endian", "utf-32", "crlf", "cr", "no-break", "pasted"],
 )
 def test_files_as_people_save_them(play, saved):
     data = play(saved, "--as", "zoë", "--json").json
@@ -182,6 +183,7 @@ def test_files_as_people_save_them(play, saved):
         (f'{TABLE}Noël = "yara"', ["Line 5", "“ë” outside quotes"]),
         (f"```toml\n{TABLE}```", ["Markdown"]),
         (f'{TABLE}gm = "yara"', ["already has a seat"]),
+        (f'{TABLE}[[step]]\nact = "say"\nscene = "Attic"', ["“Attic”", "The Salt Gate"]),
         (f'{TABLE}[[step]]\nact = "chek"', ["step 1", "check?"]),
         (f'{TABLE}[[step]]\nact = "check"\nseat = "Benn"', ["step 1", "or Ben"]),
         (f'{TABLE}[[step]]\nact = "check"\nseat = "Ben"', ["step 1", "needs stat"]),

@@ -183,6 +183,7 @@ def test_what_is_struck_is_in_no_export(c):
     renamed = c.act(c.gm, "edit", None, "bram", field="name", value="XXname")
     c.send(c.gm, Undo(c.send(c.gm, Undo(renamed))))
     edit(None, "notes", "XXnotes")
+    edit(None, "credits", "77")
     c.act(c.gm, "add_item", None, "tam", field="gear", name="XXgear")
     c.act(c.gm, "add_clock", name="XXclock")
     c.send(c.ben, Portray("ledger", picture := c.table.add_picture(c.ben, png("green"), True)))
@@ -204,6 +205,8 @@ def test_what_is_struck_is_in_no_export(c):
     assert [card.lines for card in table.view(seats[0], buttons=False).story] == [
         card.lines for card in c.table.view(c.gm, buttons=False).story
     ]
+    assert faults_in(table, c.gm.campaign) == []
+    assert campaign_file(table, c.gm.campaign).data == files[0]
     with pytest.raises(Refusal, match="Only play can be undone"):
         table.act(seats[0], Undo(rewind))
     c.send(c.gm, Undo(rewind))
@@ -223,6 +226,15 @@ def test_a_log_adds_up_when_a_strike_covers_part_of_an_earlier_rewind(c):
     table, seats = moved(c)
     assert faults_in(table, seats[0].campaign) == []
     assert table.card(seats[0], kept).undone
+
+
+def test_a_record_that_was_changed_by_hand_is_told_in_the_story():
+    data, table = json.loads(exported("d6")), new_table("other")
+    next(record for record in data["records"] if record["id"] == "osric")["strength"] = 4
+    listed = import_campaign(table, open_export(json.dumps(data).encode()))
+    card = table.view(Lobby(table).gm_of(listed.id), buttons=False).story[-1]
+    assert (card.title, card.gist) == ("Changed in the file", "Osric: Strength 3 → 4")
+    assert faults_in(table, listed.id) == []
 
 
 def test_a_failure_at_the_last_moment_changes_nothing(monkeypatch):

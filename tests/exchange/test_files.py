@@ -59,6 +59,13 @@ def test_bad_json_is_refused_with_its_place(text, words):
         json_of(text.encode(), "file")
 
 
+def test_an_escape_can_straddle_two_pieces(monkeypatch):
+    monkeypatch.setattr(files, "_PIECE", 3)
+    for padding in range(3):
+        value = ["x" * padding + '\\"' + "[" * 50, "\\", "[" * 50]
+        assert json_of(json.dumps(value).encode(), "file") == value
+
+
 def test_too_many_lists_are_refused(monkeypatch):
     monkeypatch.setattr(files, "MOST_PARTS", 3)
     assert json_of(b"[[], {}]", "file") == [[], {}]

@@ -114,6 +114,7 @@ DAMAGE = [
     ("game", "chess", "“chess”, which is not installed"),
     ("name", "", "name is empty"),
     ("created", "yesterday", "not a time"),
+    ("log.1.at", "2030-01-31T19:30:00", "not a time with its zone"),
     ("log", GONE, "no “log”"),
     ("log", [], "log is empty"),
     ("sets", [], "did you mean seats"),
@@ -171,6 +172,7 @@ def test_a_damaged_file_is_refused_before_any_database_is_touched(path, value, w
 def test_a_file_that_another_program_has_saved_again_is_the_same():
     again = json.dumps(json.loads(exported("d6"), parse_int=float), indent=4, sort_keys=True)
     assert '"strength": 3.0' in again
+    again = again.replace("T12:00:00+00:00", " 17:30:00+05:30").replace("+00:00", ".000Z")
     saved = again.replace("\n", "\r\n").encode("utf-16")
     assert open_export(saved) == open_export(exported("d6"))
 

@@ -351,7 +351,7 @@ def export(words: tuple[str, ...], schema: bool, **flags: Any) -> None:
 @value_option(
     "--largest",
     metavar="MB",
-    help="Allow a file this large; 200 unless given.",
+    help="Allow a file this large; 100 unless given.",
     read=whole_number("--largest", "a whole number from 1 to 100000", range(1, 100_001)),
 )
 @database_option
@@ -379,9 +379,16 @@ def import_(words: tuple[str, ...], kind: str | None, **flags: Any) -> None:
         return run_list_import(words[0] if words else None, kind, **flags)
     if not words:
         raise Refusal("There is no file to import; name one, as in astragal import backup.json.")
+    if words[0].lower().endswith((".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".md")):
+        raise Refusal("That file is a list; say of what, as in --list foes.")
+    from astragal.exchange.files import LARGEST_CAMPAIGN, MB, check_nesting, read_file
+
+    # Before the rest is loaded, which takes most of a second.
+    data = read_file(words[0], "file", (flags.pop("largest") or 0) * MB or LARGEST_CAMPAIGN)
+    check_nesting(data, "file")
     from astragal.cli.exchanging import run_import
 
-    return run_import(words[0], **flags)
+    return run_import(data, **flags)
 
 
 @astragal.command()

@@ -11,9 +11,9 @@ from astragal.errors import Refusal, listing
 from astragal.exchange import exports
 from astragal.exchange.campaigns import import_campaign
 from astragal.exchange.characters import arrival
-from astragal.exchange.files import MB, read_file
+from astragal.exchange.files import LARGEST_CAMPAIGN, MB
 from astragal.exchange.foreign import open_json
-from astragal.exchange.formats import LARGEST_CAMPAIGN, CampaignFile, CharacterFile
+from astragal.exchange.formats import CampaignFile, CharacterFile
 from astragal.exchange.json_schema import json_schema
 from astragal.exchange.list_imports import find_list, preview_copy
 from astragal.exchange.opening import export_in, is_export
@@ -91,17 +91,13 @@ def _seats(table: Table, named: str | None) -> list[Seat]:
 
 
 def run_import(
-    path: str,
+    data: bytes,
     into: str | None,
     name: str | None,
-    largest: int | None,
     database: str | None,
     yes: bool,
     as_json: bool,
 ) -> None:
-    if Path(path).suffix.lower() in (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".md"):
-        raise Refusal("That file is a list; say of what, as in --list foes.")
-    data = read_file(path, "export", largest * MB if largest else LARGEST_CAMPAIGN)
     if not is_export(value := open_json(data)):
         if name:
             raise Refusal("That file is not a campaign, which --name is for; leave it out.")

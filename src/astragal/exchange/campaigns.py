@@ -22,6 +22,7 @@ from astragal.exchange.formats import (
 )
 from astragal.exchange.soundness import AGAIN
 from astragal.exchange.struck import Unstruck
+from astragal.rules.events import Begun, Change, Event
 from astragal.rules.game import Game
 from astragal.rules.inputs import read_text
 from astragal.rules.play import short_id
@@ -30,6 +31,7 @@ from astragal.table import Lobby, Seat, Table, schema, to_json
 from astragal.table.campaign import Campaign, Entry
 from astragal.table.lobby import Listed
 from astragal.table.reckoning import never
+from astragal.table.scenes import FIRST_SCENE
 from astragal.table.seats import add_seat
 from astragal.table.view import view
 
@@ -110,8 +112,21 @@ def import_campaign(table: Table, file: CampaignFile, name: str | None = None) -
         code = Lobby(table).new_code()
         db.execute(insert(schema.campaigns).values(**asdict(listed), invitation=code))
         _store(db, file, game)
-        _look_round(Campaign(db, file.id, table.find_game))
+        campaign = Campaign(db, file.id, table.find_game)
+        if edits := _edits(file):
+            events: tuple[Event, ...] = Begun("import", "Changed in the file"), *edits
+            number, action = campaign.next_number(), short_id(table.token())
+            campaign.append(Entry(number, action, FIRST_SCENE, table.now(), events=events), None)
+        _look_round(campaign)
     return listed
+
+
+def _edits(file: CampaignFile) -> list[Change]:
+    """Records that someone has changed by hand, so that they are not as the log leaves them."""
+    left = {e.id: e.after for entry in file.log for e in entry.events if isinstance(e, Change)}
+    now = {record.id: record for record in file.records}
+    pairs = ((left.get(id), now.get(id)) for id in sorted(left.keys() | now.keys()))
+    return [Change(before, after) for before, after in pairs if before != after]
 
 
 def _with_ids(file: CampaignFile, game: Game, new: Mapping[str, str]) -> CampaignFile:

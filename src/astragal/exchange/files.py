@@ -14,6 +14,7 @@ from typing import Any
 from astragal.errors import Refusal, quote
 
 MB = 1_000_000
+LARGEST_CAMPAIGN, LARGEST_CHARACTER = 100 * MB, 2 * MB
 DEEPEST = 40
 MOST_PARTS = 5_000_000
 """Lists and objects. Each costs far more in memory than its two bytes."""
@@ -27,6 +28,7 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _ARCHIVES = b"PK\x03\x04", b"\x1f\x8b", b"7z\xbc\xaf", b"\xfd7zXZ", b"Rar!"
+_PIECE = 16_384
 _BRACKETS = bytes.maketrans(b"{}", b"[]"), bytes(set(range(256)) - set(b'"[]{}'))
 _SHALLOW = re.compile(rb"(?:\[" * DEEPEST + rb"\])*+" * DEEPEST)
 _UNSTORABLE = re.compile(r"\\u(?:[dD][89a-fA-F]|0000)")
@@ -71,7 +73,7 @@ def json_of(data: bytes, what: str) -> Any:
     """Only what JSON allows and every later step can hold."""
     if data.startswith(_ARCHIVES):
         raise Refusal(f"The {what} is a zip or another archive; unpack it, and use what is inside.")
-    _check_nesting(text_of(data, what).encode() if 0 in data[:4] else data, what)
+    check_nesting(data, what)
     text = text_of(data, what)
     reader = _Reader()
     try:
@@ -89,16 +91,22 @@ def json_of(data: bytes, what: str) -> Any:
     return value
 
 
-def _check_nesting(data: bytes, what: str) -> None:
-    """Before parsing, and at the speed of a copy, so that a large file is refused at once."""
-    if b"\\" in data:
-        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = data.translate(*_BRACKETS).replace(b'""', b"")
-    if len(marks) > 2 * (most := max(MOST_PARTS, len(data) // 40)):
-        raise Refusal(
-            f"The {what} has over {most:,} lists and objects; check that it is the right file."
-        )
-    brackets = b"".join(marks.split(b'"')[::2])
+def check_nesting(data: bytes, what: str) -> None:
+    """Without parsing, so that a large file is refused at once."""
+    if data.startswith(tuple(_MARKS)) or 0 in data[:2]:
+        data = text_of(data, what).encode()
+    marks, escaping, most = bytearray(), b"", max(MOST_PARTS, len(data) // 40)
+    for start in range(0, len(data), _PIECE):
+        piece = escaping + data[start : start + _PIECE]
+        if b"\\" in piece:
+            piece = piece.replace(b"\\\\", b"").replace(b'\\"', b"..")
+        escaping = b"\\" * piece.endswith(b"\\")
+        marks += piece.translate(*_BRACKETS).replace(b'""', b"")
+        if len(marks) > 2 * most:
+            raise Refusal(
+                f"The {what} has over {most:,} lists and objects; check that it is the right file."
+            )
+    brackets = b"".join(bytes(marks).split(b'"')[::2])
     # A file that is cut short is the parser's to report.
     unclosed = min(max(0, 2 * brackets.count(b"[") - len(brackets)), DEEPEST + 1)
     shallow = _SHALLOW.match(brackets + b"]" * unclosed)

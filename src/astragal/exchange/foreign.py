@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from astragal.errors import Refusal, listing
-from astragal.exchange.files import check_size, json_of
-from astragal.exchange.formats import LARGEST_CHARACTER
+from astragal.exchange.files import LARGEST_CHARACTER, check_size, json_of
 from astragal.rules import Character, Foreign, Importer
 from astragal.rules.charts import in_words
 from astragal.rules.context import Records

@@ -10,7 +10,6 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from astragal.exchange.files import MB
 from astragal.rules.events import Face, Modifier
 from astragal.rules.stored import AnyRecord
 from astragal.rules.trail import Run
@@ -18,7 +17,6 @@ from astragal.table.campaign import Entry
 from astragal.table.view import to_json
 
 VERSION = 1
-LARGEST_CAMPAIGN, LARGEST_CHARACTER = 200 * MB, 2 * MB
 PICTURE_ID = re.compile("[0-9a-f]{32}")
 
 Id = Annotated[str, Meta(pattern=r"^[0-9A-Za-z_-]+(?![\s\S])", max_length=64)]
@@ -169,10 +167,11 @@ def written(export: Export) -> bytes:
     """A line for each member of a campaign's lists, so that two exports can be compared."""
     if not isinstance(export, CampaignFile):
         return msgspec.json.format(to_json(export)) + b"\n"
+    encode = msgspec.json.Encoder(order="deterministic").encode
     lines = [b'"kind": "campaign"']
     for name, value in msgspec.structs.asdict(export).items():
-        members = b",\n".join(map(to_json, value)) if isinstance(value, list) else b""
-        text = b"[\n%b\n]" % members if members else to_json(value)
+        members = b",\n".join(map(encode, value)) if isinstance(value, list) else b""
+        text = b"[\n%b\n]" % members if members else encode(value)
         lines.append(b'"%b": %b' % (name.encode(), text))
     return b"{\n%b\n}\n" % b",\n".join(lines)
 

@@ -1,14 +1,16 @@
 """Opening an export: which kind it is, whether this Astragal can read it, and what is wrong."""
 
 import re
+from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec import inspect
 
 from astragal.errors import Refusal, listing, quote, unknown
-from astragal.exchange.files import check_size, json_of
-from astragal.exchange.formats import LARGEST_CHARACTER, VERSION, CampaignFile, CharacterFile
+from astragal.exchange.files import LARGEST_CHARACTER, check_size, json_of
+from astragal.exchange.formats import VERSION, CampaignFile, CharacterFile
 from astragal.exchange.limits import check_limits
 from astragal.exchange.soundness import Damaged, check_campaign
 from astragal.rules.game import Game, find_game
@@ -66,12 +68,25 @@ def export_in(value: Any, size: int, find: FindGame = find_game) -> CampaignFile
             f"That export is for the game {quote(value.get('game'))}, which is not installed; "
             "install it, and import again."
         ) from None
+    if kind == "campaign":
+        _put_times_in_utc(value)
     file = _converted(value | {"game": game.id}, KINDS[kind], game)
     if isinstance(file, CampaignFile):
         check_campaign(file, game)
     else:
         check_size(size, "character’s file", LARGEST_CHARACTER)
     return file
+
+
+def _put_times_in_utc(value: dict[str, Any]) -> None:
+    """Another program may write the same moment another way. What is no time is refused later."""
+    places = [(value, "created")]
+    for name, key in (("log", "at"), ("deadlines", "due")):
+        places += ((each, key) for each in value[name]) if type(value.get(name)) is list else ()
+    for holder, key in places:
+        with suppress(LookupError, TypeError, ValueError, OverflowError):
+            if (moment := datetime.fromisoformat(holder[key])).tzinfo:
+                holder[key] = moment.astimezone(UTC).isoformat(timespec="seconds")
 
 
 def _converted(value: Any, kind: type[T], game: Game) -> T:

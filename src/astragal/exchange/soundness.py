@@ -78,7 +78,9 @@ def _check_time(text: str) -> None:
     except ValueError:
         written = None
     if not written:
-        raise Refusal(f"{quote(text)} is not a time; write it as 2030-01-31T19:30:00+00:00.")
+        raise Refusal(
+            f"{quote(text)} is not a time with its zone; write it as 2030-01-31T19:30:00+00:00."
+        )
 
 
 def _check_picture(picture: Picture) -> None:

@@ -265,7 +265,17 @@ def read_choice(raw: object, name: str, options: Options) -> str:
     ):
         if len(matches) == 1:
             return matches[0]
+    alike = [key for key in options if _loosely(word) in map(_loosely, (key, options[key]))]
+    if len(alike) == 1:
+        return alike[0]
     raise unknown(name.replace("_", " "), raw, options)
+
+
+def _loosely(text: str) -> str:
+    """Without what pasting or another keyboard changes: the kinds of space, quote and letter."""
+    from unicodedata import normalize
+
+    return " ".join(normalize("NFKC", text).replace("’", "'").casefold().split())
 
 
 def read_several(

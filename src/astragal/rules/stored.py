@@ -48,7 +48,7 @@ class Codec:
         self.record = lru_cache(maxsize=4096)(lambda text: self.decode(text, AnyRecord))
 
     def encode(self, value: object) -> str:
-        return msgspec.json.encode(value).decode()
+        return msgspec.json.encode(value, order="deterministic").decode()
 
     def decode(self, text: str, kind: type[T]) -> T:
         try:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from itertools import count
 
 from astragal.dice.sources import RandomDice
-from astragal.errors import Refusal, listing, quote
+from astragal.errors import NotFound, Refusal, listing, quote, unknown
 from astragal.rules.game import Game, find_game
 from astragal.rules.inputs import read_choice
 from astragal.rules.records import Record, Scene
@@ -127,7 +127,10 @@ class _Runner:
         self.sent[f"{sender} {kind}"] += 1
         key = f"{kind} {self.sent[f'{sender} {kind}']}"
         if step.act is not None:
-            scene = read_choice(step.scene or FIRST_SCENE, "scene", _scenes(self.view))
+            try:
+                scene = read_choice(step.scene or FIRST_SCENE, "scene", _scenes(self.view))
+            except NotFound:
+                raise unknown("scene", step.scene, _scenes(self.view).values()) from None
             return Act(step.act, step.actor, step.inputs or {}, scene, step.dice, key=key), scene
         if step.undo is not False:
             action = self._to_undo(step.undo)

@@ -6,7 +6,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from astragal.errors import NotAllowed, NotFound, Refusal
-from astragal.exchange.formats import LARGEST_CAMPAIGN
+from astragal.exchange.files import LARGEST_CAMPAIGN
 from astragal.rules.game import broken_games, installed_games
 from astragal.table import Seat
 from astragal.web.http import HOST_COOKIE, SEAT_COOKIE, Call, endpoint, keep_key

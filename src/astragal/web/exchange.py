@@ -8,13 +8,9 @@ from astragal.errors import NotAllowed, NotFound, Refusal, listing
 from astragal.exchange import exports
 from astragal.exchange.campaigns import import_campaign
 from astragal.exchange.characters import arrival, exportable
+from astragal.exchange.files import LARGEST_CAMPAIGN, LARGEST_CHARACTER
 from astragal.exchange.foreign import convert, open_json
-from astragal.exchange.formats import (
-    LARGEST_CAMPAIGN,
-    LARGEST_CHARACTER,
-    CampaignFile,
-    CharacterFile,
-)
+from astragal.exchange.formats import CampaignFile, CharacterFile
 from astragal.exchange.list_imports import lists_for
 from astragal.exchange.opening import export_in, is_export, open_export
 from astragal.rules.records import Character

@@ -8,8 +8,8 @@ async function send(form, submitter) {
   // A form that is data-typed is itself the file: its fields could be too long for an address.
   const fields = new URLSearchParams(new FormData(form, submitter)), typed = "typed" in form.dataset;
   const file = picked.get(form) ?? new Blob([typed ? fields : form.querySelector("[data-pasted]")?.value ?? ""]);
-  const { send: to, largest } = form.dataset;
-  if (file.size > largest) return say(`That file is larger than ${largest / 1e6} MB; check that it is the right one.`, "danger");
+  const { send: to, largest, fix = "check that it is the right one" } = form.dataset;
+  if (file.size > largest) return say(`That file is larger than ${largest / 1e6} MB; ${fix}.`, "danger");
   const url = new URL(to, location.href);
   for (const [name, value] of typed ? [] : fields) url.searchParams.append(name, value);
   url.searchParams.set("file", file.name ?? "");
