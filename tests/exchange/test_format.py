@@ -84,6 +84,12 @@ def test_old_records_go_through_their_upgraders_wherever_they_stand(monkeypatch)
         open_export(data.replace(b',"size":6', b""))
 
 
+def test_the_character_in_the_manual_opens():
+    manual = (HERE.parents[1] / "docs" / "your-data.md").read_text(encoding="utf-8")
+    example = manual.partition("```json")[2].partition("```")[0]
+    assert open_export(example.encode()).character.strength == 2
+
+
 def webp(size):
     Image.new("1", size).save(out := BytesIO(), "WEBP")
     return [
