@@ -10,13 +10,17 @@ from pathlib import Path
 import pytest
 
 from astragal import Refusal
+from astragal.exchange.campaigns import import_campaign
+from astragal.exchange.exports import campaign_file
 from astragal.exchange.house_files import house_rules_file, house_rules_in
+from astragal.exchange.opening import open_export
 from astragal.rules.context import Records
 from astragal.rules.fields import item_kinds
 from astragal.rules.game import installed_games
 from astragal.rules.house import changed_by, only_list
 from astragal.table.house_rules import would_change
-from tests.games.playing import blank_world
+from tests.exchange.evenings import new_table
+from tests.games.playing import GM, Playing, blank_world
 
 SHIP = blank_world("mommyship")
 HEAD = 'game = "mommyship"\n'
@@ -165,3 +169,11 @@ def test_the_manuals_file_loads_and_it_lists_every_table():
     for game in installed_games():
         [line] = (line for line in page.splitlines() if line.startswith(f"| {game.name} | `"))
         assert {t.id for t in game.tables if t.group == "Tables"} <= {*re.findall(r"`(\w+)`", line)}
+
+
+def test_a_campaigns_export_carries_its_tables():
+    ours, theirs = Playing("mommyship"), new_table()
+    ours.house(death={"Comatose": {"faces": "3-7"}, "Dead": {"faces": "8-9"}})
+    data = campaign_file(ours.table, ours.seat(GM).campaign).data
+    with theirs.reading(import_campaign(theirs, open_export(data)).id) as campaign:
+        assert campaign.records["table-death"].at(7).name == "Comatose"
