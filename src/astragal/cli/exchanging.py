@@ -16,7 +16,7 @@ from astragal.exchange.foreign import open_json
 from astragal.exchange.formats import CampaignFile, CharacterFile
 from astragal.exchange.json_schema import json_schema
 from astragal.exchange.list_imports import find_list, preview_copy
-from astragal.exchange.opening import export_in, is_export
+from astragal.exchange.opening import export_in, is_export, refuse_large_pictures
 from astragal.rules.clock import counted
 from astragal.rules.game import find_game
 from astragal.rules.inputs import read_choice
@@ -98,6 +98,7 @@ def run_import(
     yes: bool,
     as_json: bool,
 ) -> None:
+    refuse_large_pictures(data)
     if not is_export(value := open_json(data)):
         if name:
             raise Refusal("That file is not a campaign, which --name is for; leave it out.")

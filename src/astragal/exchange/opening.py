@@ -10,9 +10,9 @@ from msgspec import inspect
 
 from astragal.errors import Refusal, listing, quote, unknown
 from astragal.exchange.files import LARGEST_CHARACTER, check_size, json_of
-from astragal.exchange.formats import VERSION, CampaignFile, CharacterFile
+from astragal.exchange.formats import VERSION, CampaignFile, CharacterFile, Picture
 from astragal.exchange.limits import check_limits
-from astragal.exchange.soundness import Damaged, check_campaign
+from astragal.exchange.soundness import Damaged, check_campaign, check_pictures
 from astragal.rules.game import Game, find_game
 from astragal.rules.records import Record
 from astragal.rules.stored import Newer, Unreadable
@@ -42,7 +42,18 @@ def is_export(value: object) -> bool:
 
 def open_export(data: bytes, find: FindGame = find_game) -> CampaignFile | CharacterFile:
     """Its records have been through their upgraders, and are within their limits."""
+    refuse_large_pictures(data)
     return export_in(json_of(data, "file"), len(data), find)
+
+
+class _Pictures(msgspec.Struct):
+    pictures: list[Picture]
+
+
+def refuse_large_pictures(data: bytes) -> None:
+    """Skims past the rest, which in a long campaign takes seconds to read."""
+    with suppress(msgspec.MsgspecError, UnicodeError, RecursionError):
+        check_pictures(msgspec.json.decode(data, type=_Pictures).pictures)
 
 
 def export_in(value: Any, size: int, find: FindGame = find_game) -> CampaignFile | CharacterFile:

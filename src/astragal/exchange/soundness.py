@@ -43,6 +43,12 @@ def check_campaign(file: CampaignFile, game: Game) -> None:
     for index, picture in enumerate(file.pictures):
         with at(f"pictures[{index}]"):
             _known("seat", picture.seat, check.seat_ids)
+    check_pictures(file.pictures)
+
+
+def check_pictures(found: Iterable[Picture]) -> None:
+    for index, picture in enumerate(found):
+        with at(f"pictures[{index}]"):
             _check_picture(picture)
 
 
