@@ -10,11 +10,12 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy.exc import DBAPIError
 
-from astragal.errors import NotFound, Refusal
+from astragal.errors import NotFound, Refusal, quote
 from astragal.rules.game import Game, find_game
 from astragal.table import schema
-from astragal.table.checking import faults_in
+from astragal.table.checking import faults_in, faults_in_file
 from astragal.table.copying import TIME, copy_rows, copy_to_file, new_name, rows_of
 from astragal.table.database import Database, lock
 from astragal.table.lobby import Listed, Lobby
@@ -69,6 +70,7 @@ def keep_a_copy(table: Table, campaign: str, reason: str, db: Connection | None 
 @contextmanager
 def opened(path: Path, find_game: Callable[[str], Game] = find_game) -> Iterator[Table]:
     """A copy of the backup, brought up to date."""
+    damaged = Refusal(f"The backup {path} is damaged; use another.")
     with TemporaryDirectory() as folder:
         copy = Path(folder, "backup.sqlite")
         try:
@@ -85,8 +87,24 @@ def opened(path: Path, find_game: Callable[[str], Game] = find_game) -> Iterator
             problem = str(refusal).partition(f"{copy} ")[2].partition("; give another")
             fix = "; give a file that astragal backup made." if problem[1] else ""
             raise Refusal(f"The backup {path} {problem[0]}{fix}") from None
+        except UnicodeDecodeError:  # SQLite's message quotes the damage
+            raise damaged from None
         with closing(database):
+            if not _is_whole(database):
+                raise damaged
             yield Table(database, find_game=find_game)
+
+
+def _is_whole(database: Database) -> bool:
+    try:
+        with database.reading() as db:
+            for each in schema.metadata.sorted_tables:
+                db.execute(select(each).limit(1)).all()
+        listed = Lobby(Table(database)).campaigns()
+        texts = (text for each in listed for text in (each.id, each.name))
+        return all(isinstance(text, str) for text in texts) and not faults_in_file(database)
+    except (DBAPIError, Refusal, UnicodeDecodeError):
+        return False
 
 
 def restore(table: Table, backup: Table, campaigns: Collection[str] | None = None) -> list[Listed]:
@@ -98,7 +116,9 @@ def restore(table: Table, backup: Table, campaigns: Collection[str] | None = Non
     chosen = [c for c in Lobby(backup).campaigns() if campaigns is None or c.id in campaigns]
     for campaign in chosen:
         for fault in faults_in(backup, campaign.id):
-            raise Refusal(f"That backup of “{campaign.name}” is damaged ({fault}); use another.")
+            raise Refusal(
+                f"That backup of {quote(campaign.name)} is damaged ({fault}); use another."
+            )
     with backup.database.reading() as source, table.database.writing() as db:
         for id in sorted(campaign.id for campaign in chosen):
             _put_back(table, source, db, id)

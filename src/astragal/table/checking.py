@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 from msgspec import MsgspecError
+from sqlalchemy import select
 
 from astragal.errors import Refusal, Unavailable, quote
 from astragal.rules.events import Change
 from astragal.rules.records import Record
+from astragal.table import schema
 from astragal.table.campaign import Campaign
+from astragal.table.copying import rows_of
 from astragal.table.database import Database
 from astragal.table.deadlines import deadlines_of
 from astragal.table.table import Table
@@ -32,9 +35,25 @@ def faults_in(table: Table, campaign: str) -> list[str]:
         raise
     except (MsgspecError, Refusal) as error:
         return [f"it cannot be read: {str(error).rstrip('.')}"]
+    except Exception as error:  # damage can take any shape
+        return [f"it cannot be read: {type(error).__name__}"]
+
+
+def _misfits(campaign: Campaign) -> Iterator[str]:
+    """SQLite lets any column hold anything."""
+    for table in schema.metadata.sorted_tables:
+        for row in campaign.db.execute(select(table).where(rows_of(table, [campaign.id]))):
+            for column, value in zip(table.columns, row, strict=True):
+                if not (
+                    isinstance(value, column.type.python_type)
+                    or (value is None and column.nullable)
+                ):
+                    yield f"a {column.name} in its {table.name} is {quote(value)}"
 
 
 def _faults(campaign: Campaign) -> Iterator[str]:
+    if campaign.db.dialect.name == "sqlite":
+        yield from _misfits(campaign)
     replayed: dict[str, Record] = {}
     actions, number = set(), 0
     while entries := campaign.entries_after(number, ENTRIES_AT_ONCE):
@@ -61,6 +80,8 @@ def _faults(campaign: Campaign) -> Iterator[str]:
     asked = {question.id for run in campaign.paused.values() for question in run.open}
     if deadlines_of(campaign).keys() - asked:
         yield "there is a deadline for a question that is not open"
+    if not any(seat.gm for seat in campaign.seats):
+        yield "it has no GM’s seat"
 
 
 def _named(record: Record | None) -> str:
