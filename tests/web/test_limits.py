@@ -157,15 +157,20 @@ def test_watchers_cannot_take_the_players_room(t, monkeypatch):
 
 def test_a_full_campaign_takes_nothing_new_and_plays_on(t, monkeypatch):
     clock = t.table.act(t.gm, Act("add_clock", inputs={"name": "Dawn"}))
+    t.table.act(t.gm, Act("edit", "settings", {"field": "by_post", "value": "true"}))
     monkeypatch.setattr(capacity, "MOST_SCENES", 1)
     with pytest.raises(Refusal, match="has 1 scenes"):
-        t.table.act(t.gm, Act("new_scene", inputs={"name": "Another"}))
+        t.table.act(t.ana, Act("open_scene", inputs={"name": "Another"}))
+    t.table.act(t.gm, Act("new_scene", inputs={"name": "Another"}))
     monkeypatch.setattr(capacity, "MOST_RECORDS", 1)
     with pytest.raises(Refusal, match="holds 1 characters, notes"):
         t.table.act(t.ana, WriteNote("One more"))
     t.table.act(t.gm, Undo(t.table.act(t.gm, Undo(clock))))
     t.table.act(t.ana, Act("halt"))
     t.table.act(t.ana, Act("add_boundary", inputs={"topic": "Spiders"}))
+    monkeypatch.setattr(capacity, "MOST_ITEMS", 1)
+    with pytest.raises(Refusal, match="list holds 1 things"):
+        t.table.act(t.ana, Act("add_boundary", inputs={"topic": "Moths"}))
 
 
 @pytest.mark.parametrize("limit", ["MOST_PAUSED", "MOST_PAUSED_EACH"])

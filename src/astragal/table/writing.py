@@ -105,7 +105,7 @@ class Writer:
             if all(asked.has_lapsed(stage.records) for asked in run.open):
                 closed += (stage.paused.pop(run.id),)
         if action == self.id and not more.get("undoes"):
-            check_room(self.campaign, stage.records, stage.paused)
+            check_room(self.campaign, self.seat, stage)
         entry = Entry(
             stage.entry,
             action,
