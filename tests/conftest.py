@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from astragal import api
 from astragal.rules import game as games
 from astragal.table import database
 from tests.databases import KINDS, places
@@ -18,7 +19,7 @@ gc.set_threshold(200_000, 30, 100)
 
 
 def _forget_games():
-    for remembered in (games._entry_points, games.find_game, games.checked_game):
+    for remembered in (games._entry_points, games.find_game, games.checked_game, api._game_names):
         remembered.cache_clear()
 
 

@@ -69,7 +69,7 @@ def test_two_workers_serve_one_table_and_one_that_dies_is_replaced(new_database)
             assert len(workers) == 2
             for worker in workers:
                 worker.kill()
-            seat = made["seat"]
+            seat = made["seat"]["id"]
             cookie = {"Cookie": f"astragal_seat_{seat}={made['key']}"}
             address = f"ws://127.0.0.1:{port}/seat/{seat}/live?only=story"
             with connect(address, additional_headers=cookie, open_timeout=90, proxy=None) as socket:

@@ -115,7 +115,7 @@ def test_a_campaign_is_read_and_not_changed(run, usual_database):
     [
         ("UPDATE alembic_version SET version_num = 'future'", "newer"),
         ("DELETE FROM alembic_version", "older"),
-        ("DROP TABLE campaigns", "no campaigns"),
+        ("DROP TABLE campaigns", "belongs to another program"),
     ],
 )
 def test_a_database_of_another_version_is_left_alone(run, usual_database, change, words):
@@ -133,7 +133,7 @@ def test_a_database_of_another_version_is_left_alone(run, usual_database, change
         ("", "nothing to simulate"),
         ("w6", "no game, script or campaign"),
         ("gone.toml", "cannot be read"),
-        ("x --database gone.sqlite", "No such file"),
+        ("x --database gone.sqlite", "There is no database at"),
         ("d6 --foes hound sergeant", "join names with commas"),
         ("d6 --foes hound:0", "no foes"),
         ("d6 --foes hound:2.5", "whole number"),

@@ -27,15 +27,15 @@ def slow_database(group, monkeypatch):
     backend, loop, late = group.env.backend, threading.current_thread(), []
 
     def guard(opening):
-        def open_late(database):
+        def open_late(*given, **more):
             if threading.current_thread() is loop:
                 late.append("on the loop")
             for _ in range(300):
                 if all(each.responded for each in list(backend.interactions.values())):
-                    return opening(database)
+                    return opening(*given, **more)
                 threading.Event().wait(0.01)
             late.append("not acknowledged within 3 seconds")
-            return opening(database)
+            return opening(*given, **more)
 
         return open_late
 

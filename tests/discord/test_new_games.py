@@ -1,6 +1,16 @@
 """The example game, which Astragal knows only by its entry point."""
 
+import pytest
+
+from astragal.analysis.workers import Workers
 from tests.discord.group import labels
+
+
+@pytest.fixture
+def workers(skerry):
+    """One that began before the game was installed would not find it."""
+    with Workers(1) as workers:
+        yield workers
 
 
 async def test_it_is_played_in_discord(skerry, playing):

@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import replace
+from typing import Annotated
 
 import pytest
 from sqlalchemy import select, update
 
 from astragal.errors import Refusal
-from astragal.rules import Context, action
+from astragal.rules import Context, Target, action
 from astragal.table import Cancel, schema
 from tests.toy_game import GAME
 from tests.toy_game.alone import push_on, sure
@@ -58,6 +59,20 @@ def test_hooks_run_for_their_owner_in_the_games_order(toy, abilities, height):
 
 def test_play_does_not_stop_at_a_loops_cut_off(toy):
     assert toy.card(toy.act(toy.ada, "kindle", dice=[6] * 9 + [5])).outcome == "win"
+
+
+def test_a_pause_outlasts_storage_that_reorders_its_inputs():
+    keeper = Annotated[Keeper, Target("Who", Keeper, oneself=True)]
+
+    @action("Rope up")
+    def rope_up(ctx: Context, me: Keeper, *, upper: keeper, lower: keeper):
+        sure(ctx, me)
+        ctx.tell(f"{upper.name} above {lower.name}.")
+
+    toy = ToyTable(with_actions(rope_up))
+    id = toy.act(toy.ada, "rope_up", upper="bo", lower="ada")
+    toy.answer(toy.ada)
+    assert toy.lines(id) == ["Bo above Ada."]
 
 
 def test_dice_shown_at_a_pause_are_not_shown_again():

@@ -204,7 +204,8 @@ class Stuck:
 def test_a_full_share_is_busy_until_its_requests_are_abandoned(app, lab):
     stuck = Stuck()
     app.state.lab_share = Share(stuck, each=2)
-    scope = {"type": "http", "method": "GET", "path": "/lab", "query_string": b"", "headers": []}
+    scope = {"type": "http", "method": "GET", "path": "/lab", "query_string": b""}
+    scope["headers"] = [(b"host", b"localhost")]
 
     async def visit_and_leave(expected):
         left, sent = asyncio.Event(), asyncio.Queue()

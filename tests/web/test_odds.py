@@ -176,7 +176,7 @@ def test_heavy_odds_are_given_up_when_whoever_asked_goes_away(ship, monkeypatch)
     async def send(_):
         pass
 
-    headers = [(b"authorization", f"Bearer {ship.ana}".encode()), (b"host", b"testserver")]
+    headers = [(b"authorization", f"Bearer {ship.ana}".encode()), (b"host", b"localhost")]
     scope = {"type": "http", "method": "POST", "path": "/api/odds", "query_string": b""}
     ship.client.portal.call(ship.client.app, scope | {"headers": headers}, receive, send)
     assert given_up.wait(FOR_EVER) and heavy.cancelled()

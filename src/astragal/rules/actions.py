@@ -132,11 +132,11 @@ class Action:
         """The rule, with its actor and inputs looked up."""
         first = () if self.actor_kind is None else (ctx.read(Record, actor),)
         if named := self._naming_records:
-            inputs = {
-                name: named[name].resolve(value, ctx, *first)
-                if name in named and value is not None
-                else value
-                for name, value in inputs.items()
+            # In the order declared, since these reads go on the trail and storage keeps no order.
+            inputs = dict(inputs) | {
+                name: declared.resolve(value, ctx, *first)
+                for name, declared in named.items()
+                if (value := inputs.get(name)) is not None
             }
         return partial(self.rule, ctx, *first, **inputs)
 
