@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+MOST_OFFERED = 60
+
 
 class Refusal(ValueError):
     """Bad input, or something that the rules do not allow. Nothing was changed."""
@@ -68,7 +70,7 @@ def listing(words: Iterable[str], last: str = "and") -> str:
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> NotFound:
-    """Refuse a name, offering the nearest right one or else all of them."""
+    """Refuse a name, offering the nearest right one or else a list of them."""
     from difflib import get_close_matches
 
     names = list(known)
@@ -76,5 +78,7 @@ def unknown(what: str, name: object, known: Iterable[str]) -> NotFound:
     if near := get_close_matches(str(name).lower()[:100], lowered, n=1, cutoff=0.7):
         fix = f"did you mean {lowered[near[0]]}?"
     else:
+        if len(names) > MOST_OFFERED + 1:
+            names[MOST_OFFERED:] = [f"one of {len(names) - MOST_OFFERED:,} others"]
         fix = f"choose {listing(names, 'or')}." if names else "there are none."
     return NotFound(f"There is no {what} {quote(name)}; {fix}")

@@ -362,3 +362,13 @@ def test_the_gm_removes_a_seat_and_closes_the_door(c):
         with pytest.raises(NotAllowed, match="no one new"):
             attempt()
     assert Passes(c.table).knock(c.gm.campaign, c.ben.id)
+
+
+def test_an_odd_note_from_the_camera_does_not_spoil_a_picture():
+    exif = Image.Exif()
+    exif[0x112], exif[0x10F] = 6, "Camera"
+    Image.new("RGB", (40, 20)).save(out := BytesIO(), "JPEG", exif=exif)
+    # The maker's name, under the tag for a width.
+    odd = out.getvalue().replace(b"\x01\x0f\x00\x02", b"\x01\x00\x00\x02")
+    assert odd != out.getvalue()
+    assert Image.open(BytesIO(redrawn(odd, False))).size == (20, 40)

@@ -106,7 +106,7 @@ def test_every_kind_of_response_has_a_strict_policy(table, monkeypatch):
         200: client.get("/static/games/d6/theme.css"),
         304: client.get("/static/base.css", headers={"If-None-Match": tag}),
         307: client.get("/lab/"),
-        400: client.get("/join?" + "a&" * 3001),
+        400: client.post("/new/d6", content="a" * 250_001),
         404: client.get("/static/nothing.js"),
         405: client.put("/"),
         414: client.get("/lab?" + "x" * 60_001),
@@ -114,6 +114,9 @@ def test_every_kind_of_response_has_a_strict_policy(table, monkeypatch):
         431: client.get("/lab", headers={"Cookie": "x" * 60_001}),
         500: client.get("/"),
     }
+    assert client.get("/lab?" + "a&" * 3001).status_code == 414
+    host = {"Cookie": f"astragal_host={Lobby(table).new_host_key()}"}
+    assert "too many fields" in client.post("/new/d6", content="a&" * 3001, headers=host).text
     for status, reply in replies.items():
         rules = dict(r.split(" ", 1) for r in reply.headers["content-security-policy"].split("; "))
         assert (reply.status_code, rules["default-src"]) == (status, "'none'")

@@ -142,6 +142,17 @@ def test_a_seat_has_only_so_many_sockets(t, monkeypatch):
             assert closed.value.code == 1013
 
 
+def test_a_ban_closes_a_socket_that_is_already_open(t):
+    cy, key = t.lobby.join(t.code, "Cy")
+    headers = {"Cookie": f"astragal_seat_{cy.id}={key}"}
+    with t.client.websocket_connect(f"/seat/{cy.id}/live?only=story", headers=headers) as live:
+        live.receive_text()
+        t.table.act(t.gm, Moderate(cy.id, "ban"))
+        t.table.act(t.gm, Act("say", inputs={"text": "Now that they have gone"}))
+        with pytest.raises(WebSocketDisconnect):
+            live.receive_text()
+
+
 def test_watchers_cannot_take_the_players_room(t, monkeypatch):
     monkeypatch.setattr(capacity, "MOST_PLAYERS", 4)
     monkeypatch.setattr(capacity, "MOST_WATCHING", 1)

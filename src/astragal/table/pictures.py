@@ -1,5 +1,6 @@
 """Portraits and handouts. Each is drawn again before it is stored, so only its pixels are kept."""
 
+import struct
 from hashlib import sha256
 from io import BytesIO
 
@@ -14,6 +15,7 @@ LARGEST_FILE = 12_000_000
 MOST_PIXELS = 50_000_000
 PORTRAIT, HANDOUT = 256, 1600
 SEATS_SHARE, GMS_SHARE = 10_000_000, 200_000_000
+ORIENTATION = 0x112
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 _ROW = schema.pictures.c
 
@@ -29,17 +31,21 @@ def redrawn(data: bytes, portrait: bool) -> bytes:
         with Image.open(BytesIO(data), formats=FORMATS) as opened:
             if opened.width * opened.height > MOST_PIXELS:
                 raise too_big
-            image = ImageOps.exif_transpose(opened).convert("RGBA")
+            image, way_up = opened.convert("RGBA"), opened.getexif().get(ORIENTATION)
     except Image.DecompressionBombError:
         raise too_big from None
     except Refusal:
         raise
-    except (OSError, ValueError, SyntaxError):
+    except (OSError, ValueError, SyntaxError, struct.error):
         raise Refusal("That is not a whole JPEG, PNG, WebP or GIF; save it as one.") from None
+    # Pillow rewrites all of a camera's notes to turn a picture, and fails on any odd one.
+    image.info.clear()
+    if way_up in range(2, 9):
+        image.getexif()[ORIENTATION] = way_up
+        ImageOps.exif_transpose(image, in_place=True)
     if portrait:
         image = ImageOps.fit(image, (PORTRAIT, PORTRAIT), centering=(0.5, 0.3))
     image.thumbnail((HANDOUT, HANDOUT))
-    image.info.clear()
     out = BytesIO()
     image.save(out, "WEBP", quality=82)
     return out.getvalue()

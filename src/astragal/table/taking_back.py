@@ -137,8 +137,10 @@ def _to_rewind(
     but its words are still on show, so a strike covers it."""
     if not seat.staff:
         raise NotAllowed(f"Only the {campaign.game.gm} and staff can rewind a scene; ask them.")
-    if not (cards := [c for c in _since(campaign, seat, action) if strike or not c.undone]):
-        raise Refusal("Nothing below that line can be undone; pick an earlier one.")
+    below = list(_since(campaign, seat, action))
+    if not (cards := [card for card in below if strike or not card.undone]):
+        fix = "strike it out, or pick an earlier one" if below else "pick an earlier one"
+        raise Refusal(f"Nothing below that line can be undone; {fix}.")
     actions = [card.id for card in cards if not card.undone]
     whole: dict[int, Entry] = {}
     caused: list[Entry] = []

@@ -1,7 +1,6 @@
 """Characters from other programs, and from sheets that exist only on paper."""
 
 from collections.abc import Mapping
-from urllib.parse import parse_qs
 
 from starlette.responses import Response
 from starlette.routing import Route
@@ -14,7 +13,7 @@ from astragal.table.scenes import FIRST_SCENE
 from astragal.table.taking import draft_id
 from astragal.web.community import list_page
 from astragal.web.files import go_to, show, upload_route
-from astragal.web.http import LARGEST_BODY, Call, endpoint
+from astragal.web.http import LARGEST_BODY, Call, endpoint, fields_in
 from astragal.web.screen import Screen
 
 
@@ -44,7 +43,10 @@ def form(call: Call) -> Response:
 
 def typed(call: Call) -> Response:
     screen, importer = _paper(call)
-    sent = parse_qs(call.body.decode(errors="replace"))
+    sent: dict[str, list[str]] = {}
+    for name, value in fields_in(call.body):
+        if value:
+            sent.setdefault(name, []).append(value)
     found = convert_form(screen.game, importer, sent)
     return offer(call, screen, found, {name: values[-1] for name, values in sent.items()})
 

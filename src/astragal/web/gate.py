@@ -9,7 +9,7 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from astragal.errors import quote
 from astragal.web.addresses import name_in
 from astragal.web.doors import Doors
-from astragal.web.http import HEALTH, POLICY_VIOLATION, problem
+from astragal.web.http import HEALTH, MOST_FIELDS, POLICY_VIOLATION, problem
 
 LONGEST_ADDRESS = LARGEST_HEADERS = 60_000
 POLICY = (
@@ -60,6 +60,8 @@ class Gate:
         scope, host = request.scope, request.headers.get("host", "")
         if len(scope["path"]) + len(scope["query_string"]) > LONGEST_ADDRESS:
             return f"That address is too long; keep to {LONGEST_ADDRESS:,} characters.", 414
+        if scope["query_string"].count(b"&") >= MOST_FIELDS:
+            return f"That address has too many fields; keep to {MOST_FIELDS:,}.", 414
         if sum(len(name) + len(value) for name, value in scope["headers"]) > LARGEST_HEADERS:
             return "That request’s headers are too large; clear this site’s cookies.", 431
         # Another site could point its own name at this computer, and then read the answers.

@@ -20,8 +20,9 @@ document.addEventListener("htmx:config:request", ({ detail: { ctx } }) => {
 });
 
 document.addEventListener("htmx:before:response", ({ detail: { ctx } }) => {
-  // After a fault of the server's or a proxy's, the post may have counted all the same.
-  if (ctx.post && ctx.response.status >= 500) unanswered.set(ctx.post, ctx.key);
+  // After a fault of the server's or a proxy's, the post may have counted all the same. Nor does
+  // a 429 say whether an earlier try did.
+  if (ctx.post && (ctx.response.status >= 500 || ctx.response.status === 429)) unanswered.set(ctx.post, ctx.key);
   else unanswered.delete(ctx.post);
   if (ctx.response.status >= 400) refuse();
   else if (ctx.post) sent.forEach((listener) => listener(ctx.sourceElement, ctx.response));
