@@ -1,34 +1,35 @@
-"""Many tables at once: python -m benchmarks.crowds [TABLES ...] [--seconds N] [--database URL]
+"""Many tables at once: python -m benchmarks.crowds [TABLES ...] [--seconds N] [--postgresql]
 
 Each table is one of the five games, with a GM and four players, and a story already longer than a
 page. Every seat keeps its page's socket open and acts every five seconds, at its own moment: it
 answers its question if it has one, and otherwise a player rolls and the GM narrates. An action's
 time runs from when it was due until the last of the five pages shows it. `astragal serve` is a
-process of its own. With --database, a PostgreSQL server, each run makes a new database there.
+process of its own. For --postgresql, run this under scripts/with-postgres.
+
+An answer makes no new card, so it counts as shown at the story's next change. When actions overlap,
+that can be another's, and the time is then too short.
 """
 
 import argparse
 import asyncio
 import re
-import subprocess
 import sys
 from collections import Counter
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing
 from itertools import count, cycle, islice
 from pathlib import Path
 from random import Random
-from secrets import token_hex
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from urllib.parse import urlencode
 
-import psutil
-from sqlalchemy import create_engine, make_url
 from websockets.asyncio.client import connect
 
 from astragal.rules.play import short_id
 from astragal.table import Act, Database, Lobby, Table
 from astragal.table.reckoning import never
+from benchmarks.servers import cpu_seconds, over_servers, serving
+from tests.databases import places
 
 PLAYERS, EVERY, STORY, PATIENCE = 4, 5, 45, 10
 ROLLS = {
@@ -70,7 +71,7 @@ def lay(table, game):
 
 
 class Line:
-    """One connection that is kept open, as a browser's is."""
+    """Connections that are kept open and used again, as a browser's are."""
 
     def __init__(self, port, cookie):
         self.port, self.cookie, self.idle = port, cookie, []
@@ -104,7 +105,7 @@ class Phone:
         self.seat, self.rolls = seat, cycle(rolls) if rolls else None
         self.line = Line(port, f"astragal_seat_{seat.id}={key}")
         self.question, self.awaited, self.drawn = None, [], asyncio.Event()
-        self.numbers, self.received = count(), 0
+        self.numbers = count()
 
     async def listen(self):
         address = f"ws://127.0.0.1:{self.line.port}/seat/{self.seat.id}/live"
@@ -116,7 +117,6 @@ class Phone:
 
     def see(self, message):
         self.drawn.set()
-        self.received += len(message)
         if asking := ASKING.search(message):
             found = QUESTION.search(asking[0].partition("<h3>Waiting for</h3>")[0])
             self.question = found and found[1]
@@ -145,6 +145,7 @@ class Crowd:
     def __init__(self, port, tables):
         self.tables = [[Phone(port, *seat) for seat in seats] for seats in tables]
         self.times, self.seen, self.refusals = [], Counter(), Counter()
+        self.cpu = self.memory = 0
 
     async def act(self, phone, table, due):
         route, form, mark = phone.next_request()
@@ -168,111 +169,68 @@ class Crowd:
             await asyncio.sleep(first + turn * EVERY - perf_counter())
             tasks.create_task(self.act(phone, table, first + turn * EVERY))
 
-    async def run(self, seconds, meter):
+    async def watch_memory(self):
+        """Shared pages are counted once."""
+        while True:
+            await asyncio.sleep(EVERY)
+            used = await asyncio.to_thread(over_servers, lambda p: p.memory_full_info().pss)
+            self.memory = max(self.memory, used)
+
+    async def run(self, seconds):
         listening, random = [], Random(0)
         for table in self.tables:
             listening += [asyncio.create_task(phone.listen()) for phone in table]
             for phone in table:
                 await phone.drawn.wait()
-        await meter.quiet()
-        began, cpu = perf_counter(), meter.cpu()
-        watching = asyncio.create_task(meter.watch())
+        await quiet()
+        began, cpu = perf_counter(), cpu_seconds()
+        watching = asyncio.create_task(self.watch_memory())
         async with asyncio.TaskGroup() as tasks:
             for table in self.tables:
                 for phone in table:
                     first = began + random.uniform(0, EVERY)
                     tasks.create_task(self.play(phone, table, first, seconds, tasks))
-        cpu = meter.cpu() - cpu
+        self.cpu = cpu_seconds() - cpu
         for task in (watching, *listening):
             task.cancel()
         await asyncio.gather(watching, *listening, return_exceptions=True)
-        return cpu
 
 
-class Meter:
-    """Of the server and every process that it starts. Shared pages are counted once."""
-
-    def __init__(self, pid):
-        self.process, self.memory = psutil.Process(pid), 0
-
-    def total(self, measure):
-        total = 0
-        for process in (self.process, *self.process.children(recursive=True)):
-            with suppress(psutil.NoSuchProcess):
-                total += measure(process)
-        return total
-
-    def cpu(self):
-        return self.total(lambda process: sum(process.cpu_times()[:4]))
-
-    async def quiet(self):
-        """Until the first pages' odds are done."""
-        before = -1
-        while (now := self.cpu()) - before > 0.2:
-            before = now
-            await asyncio.sleep(1)
-
-    async def watch(self):
-        while True:
-            await asyncio.sleep(EVERY)
-            used = await asyncio.to_thread(self.total, lambda p: p.memory_full_info().pss)
-            self.memory = max(self.memory, used)
+async def quiet():
+    """Until the first pages' odds are done."""
+    before = -1
+    while (now := cpu_seconds()) - before > 0.2:
+        before = now
+        await asyncio.sleep(1)
 
 
-@contextmanager
-def new_database(server):
-    if server is None:
-        with TemporaryDirectory() as folder:
-            yield str(Path(folder, "crowd.sqlite"))
-        return
-    url, name = make_url(server), f"crowd_{token_hex(4)}"
-    engine = create_engine(url.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT")
-    with engine.connect() as db:
-        db.exec_driver_sql(f"CREATE DATABASE {name}")
-        try:
-            yield url.set(database=name).render_as_string(hide_password=False)
-        finally:
-            db.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
-
-
-@contextmanager
-def serving(*command):
-    """Gives the port and the process."""
-    with subprocess.Popen([sys.executable, *command], stdout=subprocess.PIPE, text=True) as server:
-        try:
-            ports = (re.search(r"127\.0\.0\.1:(\d+)", line) for line in server.stdout)
-            yield int(next(filter(None, ports))[1]), server.pid
-        finally:
-            server.terminate()
-
-
-def measure(tables, seconds, server, workers, games):
-    with new_database(server) as where:
-        with closing(Database(where)) as database:
-            laid = [lay(Table(database), game) for _, game in zip(range(tables), cycle(games))]
-        serve = "-m", "astragal", "serve", "--no-browser", "--port", "0", "--database", where
-        with serving(*serve, "--workers", str(workers)) as (port, pid):
-            crowd, meter = Crowd(port, laid), Meter(pid)
-            cpu = asyncio.run(crowd.run(seconds, meter))
-    return crowd, cpu, meter.memory
+def measure(tables, seconds, kind, workers, games):
+    with TemporaryDirectory() as folder, places(kind, Path(folder)) as new:
+        with closing(Database(where := new())) as database:
+            laid = [lay(Table(database), game) for game in islice(cycle(games), tables)]
+        with serving(where, workers) as (port, _):
+            crowd = Crowd(port, laid)
+            asyncio.run(crowd.run(seconds))
+    return crowd
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", type=int, nargs="*", default=[200])
     parser.add_argument("--seconds", type=int, default=300)
-    parser.add_argument("--database")
+    parser.add_argument("--postgresql", action="store_true")
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--games", nargs="+", default=list(ROLLS))
     given = parser.parse_args()
+    kind = "postgresql" if given.postgresql else "sqlite"
     print("| Tables | Actions | Median, ms | p99, ms | CPU an action, ms | Memory, MB |")
     print("|-|-|-|-|-|-|")
     for tables in given.tables:
-        run = tables, given.seconds, given.database, given.workers, given.games
-        crowd, cpu, memory = measure(*run)
+        crowd = measure(tables, given.seconds, kind, given.workers, given.games)
         times = sorted(crowd.times)
         median, p99 = (1000 * times[int(len(times) * part)] for part in (0.5, 0.99))
-        figures = f"{median:.0f} | {p99:.0f} | {1000 * cpu / len(times):.1f} | {memory / 1e6:.0f}"
+        cpu, memory = 1000 * crowd.cpu / len(times), crowd.memory / 1e6
+        figures = f"{median:.0f} | {p99:.0f} | {cpu:.1f} | {memory:.0f}"
         print(f"| {tables} | {len(times):,} | {figures} |", flush=True)
         print(dict(crowd.seen), "refused:", dict(crowd.refusals), file=sys.stderr)
 

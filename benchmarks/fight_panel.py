@@ -1,4 +1,4 @@
-"""Seconds from the tap on “Test this fight” to its result: python benchmarks/fight_panel.py
+"""Seconds from the tap on “Test this fight” to its result: python -m benchmarks.fight_panel
 
 Four against four, through a real server and its workers. Cold is with no worker started, opened is
 the first run two seconds after the panel opens, and warm is a later run with other sides. Each is
@@ -8,7 +8,6 @@ brackets are the CPU time of the server and its workers, and the fights played.
 
 import json
 import re
-import subprocess
 import sys
 import time
 from contextlib import contextmanager
@@ -18,9 +17,8 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
-import psutil
-
 from astragal.rules.game import find_game, installed_games
+from benchmarks.servers import call, cpu_seconds, serving
 
 PICKING = 2
 fetch = build_opener(ProxyHandler({})).open
@@ -29,28 +27,12 @@ fetch = build_opener(ProxyHandler({})).open
 @contextmanager
 def gm_at(game):
     """Gives a function that sends the GM's request to the panel."""
-    with TemporaryDirectory() as folder:
-        flags = "--port", "0", "--no-browser", "--database", Path(folder, "table.sqlite")
-        command = sys.executable, "-m", "astragal", "serve", *flags
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                link = next(
-                    filter(None, (re.search(r"(http\S+)/host/(\S+)", x) for x in server.stdout))
-                )
-                body, host = json.dumps({"game": game.id}).encode(), f"Bearer {link[2]}"
-                new = Request(f"{link[1]}/api/campaigns", body, {"Authorization": host})
-                made = json.load(fetch(new))
-                seat = f"{link[1]}/seat/{made['seat']['id']}"
-                cookie = {"Cookie": f"astragal_seat_{made['seat']['id']}={made['key']}"}
-                fetch(Request(seat, None, cookie)).read()
-                yield lambda form=None: fetch(Request(f"{seat}/fight", form, cookie)).read()
-            finally:
-                server.terminate()
-
-
-def cpu_seconds():
-    """With that of workers that have been stopped."""
-    return sum(sum(each.cpu_times()[:4]) for each in psutil.Process().children(recursive=True))
+    with TemporaryDirectory() as folder, serving(Path(folder, "table.sqlite")) as (port, host):
+        _, made = call(port, "POST", "/api/campaigns", host, {"game": game.id})
+        seat = f"http://127.0.0.1:{port}/seat/{made['seat']['id']}"
+        cookie = {"Cookie": f"astragal_seat_{made['seat']['id']}={made['key']}"}
+        fetch(Request(seat, None, cookie)).read()
+        yield lambda form=None: fetch(Request(f"{seat}/fight", form, cookie)).read()
 
 
 def seconds(send, game, skip=0):

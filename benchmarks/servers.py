@@ -1,9 +1,14 @@
-"""Real servers that start quickly, for killing and racing, and a client for their JSON API."""
+"""Real servers: the command itself, quick ones for killing and racing, and a client for them."""
 
 import json
-from contextlib import closing, contextmanager
+import re
+import subprocess
+import sys
+from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 from multiprocessing import get_context
+
+import psutil
 
 from astragal.table import Database, Table
 from astragal.web.server import listen, server
@@ -11,6 +16,34 @@ from astragal.web.server import listen, server
 # Each is forked from one process that has done the importing.
 _FORKS = get_context("forkserver")
 _FORKS.set_forkserver_preload(["astragal.web.server", "astragal.games.d6", "astragal.games.moons"])
+
+
+@contextmanager
+def serving(where, workers=1):
+    """Runs `astragal serve`, and gives its port and the host's key."""
+    flags = "--port", "0", "--no-browser", "--database", where, "--workers", str(workers)
+    command = sys.executable, "-m", "astragal", "serve", *flags
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            links = (re.search(r":(\d+)/host/(\S+)", line) for line in process.stdout)
+            port, key = next(filter(None, links)).groups()
+            yield int(port), key
+        finally:
+            process.terminate()
+
+
+def over_servers(measure):
+    """The sum over every process that this one has started, and that those have."""
+    total = 0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            total += measure(process)
+    return total
+
+
+def cpu_seconds():
+    """With that of workers that have been stopped."""
+    return over_servers(lambda process: sum(process.cpu_times()[:4]))
 
 
 def _serve(where, listener):
