@@ -105,7 +105,7 @@ def test_what_the_sampler_remembers_does_not_change_what_a_seed_gives(game, monk
     fight = ready(game, 3, 2)
     remembering = fights.play_batch(fight, 1, 0, 40)
     fights._sampler.cache_clear()
-    monkeypatch.setattr(sampler.Sampler, "run_step", lambda ctx, rule, args: rule(ctx, *args))
+    monkeypatch.setattr(sampler.Sampler, "_remember", lambda *_: None)
     assert fights.play_batch(fight, 1, 0, 40) == remembering
 
 

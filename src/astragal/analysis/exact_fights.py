@@ -4,6 +4,7 @@ A state is the records and the moves still to come in the round. Moves that roll
 straight through. One that rolls is solved once for each state of the records that it reads.
 """
 
+from collections.abc import Callable
 from operator import itemgetter
 from typing import Any, NoReturn, TypeVar
 
@@ -20,6 +21,7 @@ from astragal.rules.game import find_game
 from astragal.rules.records import Record
 from astragal.rules.tactics import Move, Tactics
 
+T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 Pending = tuple[Move, ...]
 Effects = list[tuple[int, State, Pending]]
@@ -48,6 +50,9 @@ class _Steady(Sampler):
 
     def tally(self, die: Any, count: int, audience: Any = None) -> Any:
         return self._refuse() if count > 0 else die.none
+
+    def drawing(self, dist: Dist[T]) -> Callable[[], T]:
+        return self._refuse if len(dist.weights) > 1 else super().drawing(dist)
 
 
 class _Mover(Solver):

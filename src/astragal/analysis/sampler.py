@@ -2,11 +2,11 @@
 
 A step is remembered as a tree of the records that it read and the dice that it drew, with its
 result and its changes at each leaf. Walking the tree draws just what running the step would, so
-what is remembered never alters what a seed gives.
+what is remembered never alters what a seed gives. A step that only rolls is solved, and is one draw
+of its result, so that its callers' trees do not branch on every face.
 """
 
 from bisect import bisect
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from functools import lru_cache
@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from astragal.analysis.dice_steps import results_of, takes_plain_values
 from astragal.dice import notation as dice_notation
 from astragal.dice.pools import Die, Tally, tallies
 from astragal.dice.weights import Dist
@@ -67,10 +68,11 @@ class _Memory:
     """Of one step, a tree for each set of arguments. A node is a record's id or a draw, and the
     node after each value of that. A leaf is None, and the result with the changes."""
 
-    __slots__ = ("hits", "misses", "trees")
+    __slots__ = ("draws", "hits", "misses", "trees")
 
-    def __init__(self) -> None:
+    def __init__(self, rule: Callable[..., Any]) -> None:
         self.hits = self.misses = 0
+        self.draws: dict[Any, Draw | None] | None = {} if takes_plain_values(rule) else None
         self.trees: dict[tuple[Any, ...], Any] | None = {}
 
 
@@ -85,12 +87,23 @@ class Sampler(Context):
         self._depth = self._leaves = 0
         self._redraw: list[Any] = []
         self._draws: dict[Any, Draw] = {}
-        self._memory: dict[Callable[..., Any], _Memory] = defaultdict(_Memory)
+        self._memory: dict[Callable[..., Any], _Memory] = {}
         self._same: dict[Any, Any] = {}
         self._ids: dict[tuple[Any, type[Record]], list[str]] = {}
 
     def run_step(self, rule: Callable[..., T], args: tuple[Any, ...]) -> T:
-        memory = self._memory[rule]
+        try:
+            memory = self._memory[rule]
+        except KeyError:
+            memory = self._memory[rule] = _Memory(rule)
+        if (draws := memory.draws) is not None:
+            try:
+                draw = draws[args]
+            except KeyError:
+                results = results_of(self.game, rule, args)
+                draw = draws[args] = self.drawing(results) if results else None
+            if draw:
+                return self._draw(draw) if self._depth else draw()  # type: ignore[no-any-return]
         if (trees := memory.trees) is None:
             return rule(self, *args)
         if self._depth:
@@ -227,6 +240,8 @@ class Sampler(Context):
 
     def drawing(self, dist: Dist[T]) -> Callable[[], T]:
         values, random = list(dist.weights), self.random.random
+        if not values[1:]:
+            return lambda: values[0]
         cuts = [weight / dist.total for weight in accumulate(dist.weights.values())]
         return lambda: values[bisect(cuts, random())]
 

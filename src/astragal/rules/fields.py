@@ -63,7 +63,11 @@ class Field:
         return 80 if name == "name" else LONGEST if self.long else 500
 
 
-class Labelled(Struct, frozen=True, kw_only=True, cache_hash=True, forbid_unknown_fields=True):
+class Labelled(
+    Struct, frozen=True, kw_only=True, cache_hash=True, forbid_unknown_fields=True, gc=False
+):
+    """Immutable, so in no cycle: the garbage collector is spared them all."""
+
     def bounds(self, field: str) -> tuple[int | None, int | None]:
         declared = fields_of(type(self))[field]
         low, high = declared.low, declared.high
