@@ -53,7 +53,8 @@ class TooCostly(Refusal):
 
 def quote(value: object) -> str:
     """Someone's input, fit to stand inside a one-line message."""
-    text = "".join(c if c.isprintable() else " " for c in str(value)[:41])
+    if not (text := str(value)[:41]).isprintable():
+        text = "".join(c if c.isprintable() else " " for c in text)
     return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
 
 

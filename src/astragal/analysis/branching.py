@@ -5,7 +5,6 @@ is unwound, and run again once for each thing that could come next. A step is so
 its caller, once, so that its caller runs again only for each different result.
 """
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from math import prod
@@ -134,7 +133,8 @@ class Branching(Context):
     ) -> list[Any]:
         """For each next value, the rule's result or, as `_Deeper`, all that lies beyond."""
         self._spend(len(values))
-        tails = self._tails(rule, args, world, drawn, values) if len(values) >= MANY else {}
+        many = len(values) >= MANY and Did in map(type, values)
+        tails = self._tails(rule, args, world, drawn, values) if many else {}
         ends: list[Any] = []
         certain: list[Any] = []
         self._certain, drawn, within = certain, [*drawn, None], self._depth
@@ -177,7 +177,10 @@ class Branching(Context):
     ) -> dict[Any, Any]:
         """A step may give one result with many worlds. If the rule then ends without looking at the
         world, one run serves for them all. Gives the rule's result for each such result."""
-        counts = Counter([value.result for value in values if type(value) is Did])
+        counts: dict[Any, int] = {}
+        for value in values:
+            if type(value) is Did:
+                counts[value.result] = counts.get(value.result, 0) + 1
         tails, unseen = {}, cast(World, _Unseen())
         for result in [result for result, count in counts.items() if count >= MANY]:
             self._drawn, self._world = iter([*drawn, Did(result, unseen)]), world
@@ -201,9 +204,14 @@ class Branching(Context):
         if node is None:
             return Choose(sign, list(map(_as_node, self._each(rule, args, world, drawn, answers))))
         if not isinstance(node, Dist):
-            firsts = results(node)
-            after = map(_as_node, self._each(rule, args, world, drawn, firsts))
-            return Then(node, dict(zip(firsts, after, strict=True)))
+            firsts, then = results(node), Then(node, {}, {})
+            ends = self._each(rule, args, world, drawn, firsts)
+            for first, end in zip(firsts, ends, strict=True):
+                if type(end) is _Deeper:
+                    then.after[first] = end.node
+                else:
+                    then.ends[first] = end
+            return then
 
         done: dict[Any, int] = {}
         deeper: list[tuple[int, Any]] = []

@@ -8,7 +8,7 @@ from math import lcm
 from typing import Any, NamedTuple
 
 from astragal.dice.throws import Rerolls
-from astragal.dice.weights import Dist, mix
+from astragal.dice.weights import Dist, jointly, mix
 
 
 class Choose(NamedTuple):
@@ -23,9 +23,10 @@ class Chance(NamedTuple):
 
 
 class Then(NamedTuple):
-    """A step with an open question in it, and what follows each of its results."""
+    """A step with an open question in it, and what follows each of its results: an end, or more."""
 
     first: "Node"
+    ends: dict[Any, Any]
     after: dict[Any, "Node"]
 
 
@@ -53,6 +54,7 @@ def results(node: Node, found: dict[Any, None] | None = None) -> dict[Any, None]
     elif isinstance(node, Pick):
         found.update(dict.fromkeys(node.rerolls.results))
     else:
+        found.update(dict.fromkeys(node.ends.values()))
         for after in node.after.values():
             results(after, found)
     return found
@@ -75,7 +77,11 @@ def best(node: Node, worth: Mapping[Any, int]) -> Dist[Any]:
         return chosen
     if isinstance(node, Pick):
         return node.rerolls.best({end: node.sign * value for end, value in worth.items()})
-    after = {result: best(rest, worth) for result, rest in node.after.items()}
+    if not node.after:
+        worths = {result: worth[end] for result, end in node.ends.items()}
+        return jointly(node.ends.__getitem__, [best(node.first, worths)])
+    after = {result: Dist({end: 1}, 1) for result, end in node.ends.items()}
+    after |= {result: best(rest, worth) for result, rest in node.after.items()}
     scale = lcm(*{dist.total for dist in after.values()})
     first = best(node.first, {r: scale // d.total * _score(d, worth) for r, d in after.items()})
     return mix((weight, after[result]) for result, weight in first.weights.items())
