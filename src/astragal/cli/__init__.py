@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that a roll is quick."""
 
+import os
 import sys
 from collections.abc import Callable, Sequence
 
@@ -47,6 +48,9 @@ def _ran_quickly(arguments: list[str]) -> bool:
 
 def _run_with_click(arguments: list[str]) -> int:
     from astragal.cli.commands import astragal
+    from astragal.cli.commands.completing import ASKED_BY, answer_the_shell
     from astragal.cli.usage import invoke
 
+    if instruction := os.environ.get(ASKED_BY):
+        return answer_the_shell(astragal, instruction)
     return invoke(astragal, arguments)

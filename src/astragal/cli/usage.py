@@ -46,7 +46,8 @@ def value_option(
             raise Refusal(_needs_value(names[0]))
         return read(values[0]) if values else None
 
-    return click.option(*names, metavar=metavar, help=help, multiple=True, callback=once)
+    kind = click.Path(readable=False) if metavar in ("FILE", "PATH", "URL") else None  # for Tab
+    return click.option(*names, metavar=metavar, help=help, type=kind, multiple=True, callback=once)
 
 
 def whole_number(flag: str, wanted: str, allowed: range | None = None) -> Callable[[str], int]:
