@@ -9,7 +9,6 @@ from astragal.games.d6.turns import SIDES, change_sides, not_their_turn, start_t
 from astragal.rules import (
     Choice,
     Context,
-    Offer,
     Reader,
     Refusal,
     Targets,
@@ -19,17 +18,15 @@ from astragal.rules import (
     listing,
     mark_turn,
     this_round,
+    unless,
 )
 
 Reason = Callable[[Reader, Any], str | None]
 
 
-def unless(reason: Reason, label: str) -> dict[str, Any]:
+def barred_by(reason: Reason, label: str) -> dict[str, Any]:
     """For an action that has no button at all when it cannot be taken."""
-    return {
-        "offers": lambda world, me: [] if reason(world, me) else [Offer(label)],
-        "unavailable": reason,
-    }
+    return {"offers": unless(reason, label), "unavailable": reason}
 
 
 def no_fight(world: Reader, _: object = None) -> str | None:
@@ -44,7 +41,9 @@ def _cannot_end_turn(world: Reader, me: Member) -> str | None:
     return not_their_turn(world, me) if turn_of(world, me) else f"{me.name} is in no fight."
 
 
-@action("End your turn", rules=("D6-05",), icon="done", **unless(_cannot_end_turn, "End your turn"))
+@action(
+    "End your turn", rules=("D6-05",), icon="done", **barred_by(_cannot_end_turn, "End your turn")
+)
 def end_turn(ctx: Context, me: Member) -> None:
     ctx.tell(f"{me.name} ends the turn.")
     mark_turn(ctx, me, done=True, note="")
@@ -56,7 +55,7 @@ def end_turn(ctx: Context, me: Member) -> None:
     "Sides take turns, yours first.",
     rules=("D6-05", "D6-06"),
     icon="flag",
-    **unless(_fighting, "Start a fight"),
+    **barred_by(_fighting, "Start a fight"),
 )
 def start_fight(
     ctx: Context,
@@ -81,7 +80,9 @@ def _cannot_join(world: Reader, me: Member) -> str | None:
     return no_fight(world) or (f"{me.name} is in it already." if turn_of(world, me) else None)
 
 
-@action("Join the fight", rules=("D6-05",), icon="flag", **unless(_cannot_join, "Join the fight"))
+@action(
+    "Join the fight", rules=("D6-05",), icon="flag", **barred_by(_cannot_join, "Join the fight")
+)
 def join_fight(
     ctx: Context, me: Member, *, side: Annotated[str, Choice("On the", {s: s for s in SIDES})]
 ) -> None:
@@ -106,7 +107,7 @@ def _their_turn(world: Reader, _: object) -> dict[str, str]:
     by="narrator",
     rules=("D6-R12",),
     icon="next",
-    **unless(no_fight, "Skip a turn"),
+    **barred_by(no_fight, "Skip a turn"),
 )
 def skip_turn(ctx: Context, *, who: Annotated[str, Choice("Whose", _their_turn)]) -> None:
     if member := ctx.find(Member, who):
@@ -120,7 +121,7 @@ def skip_turn(ctx: Context, *, who: Annotated[str, Choice("Whose", _their_turn)]
     by="narrator",
     rules=("D6-05",),
     icon="flag",
-    **unless(no_fight, "End the fight"),
+    **barred_by(no_fight, "End the fight"),
 )
 def end_fight(ctx: Context) -> None:
     ctx.tell("The fight is over.")
