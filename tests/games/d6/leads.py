@@ -42,6 +42,7 @@ LEADS = (
     Lead(Act("other_action", "osric", {"what": "Shouts"}), [FIGHT]),
     Lead(Act("release_hold", "yara", {"held": "hold-1"}), [holding("other")]),
     Lead(Act("release_hold", "yara", {"held": "hold-1"}), [holding("help")]),
+    Lead(Act("call_fight", inputs={"party": ["osric"], "opponents": ["hound"]})),
     Lead(Act("end_turn", "osric"), [FIGHT]),
     Lead(Act("join_fight", "hild", {"side": "First side"}), [FIGHT]),
     Lead(Act("skip_turn", inputs={"who": "osric"}), [FIGHT]),

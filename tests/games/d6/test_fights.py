@@ -29,6 +29,22 @@ def test_d6_05_d6_r14_a_whole_side_goes_and_then_the_other():
     assert board(table) == (2, "First side")
 
 
+def test_d6_05_the_gm_starts_a_fight_and_the_party_goes_first():
+    table = table_of(ADA, BO, member("rat", foe=True))
+    with pytest.raises(Refusal, match="narrator starts"):
+        table.act("rat", "start_fight", against=["ada"])
+    with pytest.raises(Refusal, match="Bo cannot be on both sides"):
+        table.act(GM, "call_fight", party=["ada", "bo"], opponents=["bo"])
+    (button,) = [each for each in table.view(GM).calls if each.action == "call_fight"]
+    assert (button.label, button.actor) == ("Start a fight", None)
+    table.act(GM, "call_fight", **button.start)
+    with pytest.raises(Refusal, match="other side’s turn"):
+        table.act("rat", "move")
+    for who in ("ada", "bo", "rat"):
+        table.act(who, "end_turn")
+    assert board(table) == (2, "First side")
+
+
 def test_d6_06_a_turn_holds_one_main_action_one_movement_and_any_talk():
     table = fight([ADA], [BO])
     table.act("ada", "check", stat="strength", dice=misses(2))
@@ -289,7 +305,7 @@ def test_d6_r12_whoever_opened_the_scene_runs_it_and_its_npcs():
     with pytest.raises(NotAllowed, match="narrator"):
         narrate("bo", "set_cover", who=["bo"])
     narrate("ada", "add_npc", name="Rat", strength=1)
-    narrate("ada", "start_fight", "Rat", against=["bo"])
+    narrate("ada", "call_fight", party=["bo"], opponents=["Rat"], ambush=True)
     narrate("ada", "attack", "Rat", [6], target="bo")
     table.answer("bo", "allow")
     narrate("ada", "end_turn", "Rat")

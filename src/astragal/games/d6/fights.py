@@ -9,9 +9,11 @@ from astragal.games.d6.turns import SIDES, change_sides, not_their_turn, start_t
 from astragal.rules import (
     Choice,
     Context,
+    Offer,
     Reader,
     Refusal,
     Targets,
+    Toggle,
     Turn,
     action,
     first_round,
@@ -50,12 +52,30 @@ def end_turn(ctx: Context, me: Member) -> None:
     change_sides(ctx)
 
 
+def _open_fight(ctx: Context, first: tuple[Member, ...], second: tuple[Member, ...]) -> None:
+    if both := [who.name for who in first if who in second]:
+        raise Refusal(f"{listing(both)} cannot be on both sides; untick one.")
+    sides = first, second
+    names = [listing(who.name for who in side) for side in sides]
+    ctx.tell(f"{names[0]} against {names[1]}.", headline="Round 1", rule="D6-05")
+    turns = (Turn.of(who, n, group=SIDES[n]) for n, side in enumerate(sides) for who in side)
+    first_round(ctx, turns, SIDES[0])
+    for who in first:
+        start_turn(ctx, who)
+    change_sides(ctx)
+
+
+def _cannot_start(world: Reader, me: Member) -> str | None:
+    npc = "The narrator starts an NPC’s fight; use their Start a fight." if me.foe else None
+    return _fighting(world, me) or npc
+
+
 @action(
     "Start a fight",
     "Sides take turns, yours first.",
     rules=("D6-05", "D6-06"),
     icon="flag",
-    **barred_by(_fighting, "Start a fight"),
+    **barred_by(_cannot_start, "Start a fight"),
 )
 def start_fight(
     ctx: Context,
@@ -64,16 +84,38 @@ def start_fight(
     against: Annotated[tuple[Member, ...], Targets("Against", Member)],
     allies: Annotated[tuple[Member, ...], Targets("On your side", Member, least=0)] = (),
 ) -> None:
-    if both := [who.name for who in allies if who in against]:
-        raise Refusal(f"{listing(both)} cannot be on both sides; untick one.")
-    sides = (me, *allies), against
-    names = [listing(who.name for who in side) for side in sides]
-    ctx.tell(f"{names[0]} against {names[1]}.", headline="Round 1", rule="D6-05")
-    turns = (Turn.of(who, n, group=SIDES[n]) for n, side in enumerate(sides) for who in side)
-    first_round(ctx, turns, SIDES[0])
-    for who in sides[0]:
-        start_turn(ctx, who)
-    change_sides(ctx)
+    _open_fight(ctx, (me, *allies), against)
+
+
+def _call_offers(world: Reader, _: object) -> list[Offer]:
+    if this_round(world):
+        return []
+    here = world.present(Member)
+    start = {
+        "party": [who.id for who in here if not who.foe],
+        "opponents": [who.id for who in here if who.foe],
+    }
+    return [Offer("Start a fight", start=start)]
+
+
+@action(
+    "Start a fight",
+    "Pick both sides. The party goes first.",
+    by="narrator",
+    rules=("D6-05", "D6-06", "D6-R12"),
+    offers=_call_offers,
+    unavailable=_fighting,
+    icon="flag",
+)
+def call_fight(
+    ctx: Context,
+    *,
+    party: Annotated[tuple[Member, ...], Targets("The party", Member)],
+    opponents: Annotated[tuple[Member, ...], Targets("Their opponents", Member)],
+    ambush: Annotated[bool, Toggle("Ambush", note="The opponents go first")] = False,
+) -> None:
+    first, second = (opponents, party) if ambush else (party, opponents)
+    _open_fight(ctx, first, second)
 
 
 def _cannot_join(world: Reader, me: Member) -> str | None:
