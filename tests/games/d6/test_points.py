@@ -145,6 +145,15 @@ def test_d6_28_escaping_or_defeating_earns_a_point_only_if_someone_was_unwilling
     assert (earned(table), here(table, "bo").hp) == ([points, 0], 0)
 
 
+def test_d6_28_someone_who_escapes_and_leaves_the_scene_keeps_the_point():
+    table = captured()
+    escape(table, True)
+    table.act("bo", "leave_scene")
+    table.act(GM, "close_scene")
+    table.answer(GM, "approve")
+    assert (table["bo"].points, table["bo"].off_role, table.waiting_for) == (1, 0, ["ada"])
+
+
 def test_d6_28_d6_r9_a_captive_who_goes_down_is_defeated():
     table = captured()
     table.act(GM, "deal_damage", who=["bo"], damage=6)

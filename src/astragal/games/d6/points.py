@@ -94,8 +94,10 @@ def claim_for_scene(
 
 
 def close(ctx: Context) -> None:
-    """Only those who are still in a scene finish it (D6-27)."""
+    """Only those who are still in a scene finish it (D6-27, D6-30). What a capture earned needs
+    no finishing (D6-28), so it goes to staff for those who have left."""
     scene, finishing = ctx.read(Scene, ctx.scene), those_here(ctx)
+    gone = [s for s in ctx.all(Standing) if all(s.who != who.id for who, _ in finishing)]
     for dropped in ctx.all(Dropped):
         if owner := ctx.find(Member, dropped.by):
             give_item(ctx, owner, "items", dropped.item)
@@ -106,6 +108,10 @@ def close(ctx: Context) -> None:
     for who, theirs in finishing:
         if not who.foe:
             ctx.start(claim_for_scene, who, scene=name, deeds=tuple(d.name for d in theirs.earned))
+    for theirs in gone:
+        if (leaver := ctx.find(Member, theirs.who)) and leaver.status in LIVING:
+            for deed in theirs.earned:
+                ctx.start(review_claim, leaver, points=1, why=deed.name)
 
 
 def _cannot_claim(world: Reader, me: Member) -> str | None:
