@@ -6,6 +6,7 @@ from astragal.games.d6.catalog import SAMPLES, Gear, OwnStat
 from astragal.games.d6.creation import cost
 from astragal.games.d6.shop import haggled
 from astragal.rules.context import Records
+from astragal.table import Reply
 from tests.games.d6.community import here, member, open_scene, table_of
 from tests.games.playing import GM, ready_characters
 
@@ -176,6 +177,16 @@ def test_d6_29_d6_28_a_captor_who_spares_earns_it_and_the_captive_then_earns_non
     table.act(GM, "close_scene")
     table.answer("ada")
     assert table.question(GM).prompt == "Ada claims 1 point: Held Bo, a captive"
+
+
+def test_d6_29_getting_out_while_the_captor_decides_does_not_take_the_point():
+    table = captured(checks=1)
+    escape(table, False)
+    table.act("bo", "escape", way="break", dice=[6])
+    (resist,) = [each for each in table.view("ada").questions if "Resist" in each.prompt]
+    table.table.act(table.seat("ada"), Reply(resist.id, "roll", [1]))
+    table.answer("ada", "defeat")
+    assert (earned(table), here(table, "bo").hp) == ([1, 0], 6)
 
 
 def test_d6_29_letting_them_go_too_soon_earns_nothing():

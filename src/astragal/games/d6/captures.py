@@ -8,7 +8,7 @@ from astragal.games.d6.harm import Capture, earn, hurt
 from astragal.games.d6.holds import begin
 from astragal.games.d6.sheet import D6Rulings, Member
 from astragal.games.d6.standing import enter
-from astragal.games.d6.turns import MAIN, carry_on, is_down, no_main_action
+from astragal.games.d6.turns import MAIN, carry_on, change_sides, is_down, no_main_action
 from astragal.rules import (
     Choice,
     Context,
@@ -87,15 +87,16 @@ def captives_fate(ctx: Context, captor: Member, name: str) -> OneOf[bool]:
 
 
 def _run_its_course(ctx: Context, held: Capture) -> None:
+    """D6-29. The point is settled first: the captive may get out while the captor decides."""
     captor, captive = ctx.read(Member, held.captor), ctx.read(Member, held.captive)
+    earn(ctx, held, captor.id, f"Held {captive.name}, a captive")
+    ctx.set(held, served=True)
     defeats = captives_fate(ctx, captor, captive.name)
-    if (now := ctx.find(Capture, held.id)) is None or now.served:
+    if ctx.find(Capture, held.id) is None:
         return
     ctx.tell(f"{captor.name} {'defeats' if defeats else 'spares'} {captive.name}.", rule="D6-29")
-    earn(ctx, now, captor.id, f"{'Defeated' if defeats else 'Held'} {captive.name}, a captive")
-    ctx.set(now, served=True)
     if defeats:
-        ctx.remove(now)
+        ctx.remove(held)
         hurt(ctx, captive, enter(ctx, captive).hp)
 
 
@@ -152,10 +153,13 @@ Captive = Annotated[str, Choice("Captive", _captives)]
 def wait_out(ctx: Context, me: Member, *, captive: Captive) -> None:
     held = ctx.read(Capture, captive)
     prompt = f"Has {me.name} held {held.names[1]} as long as defeat would take?"
-    if consent(ctx, ctx.read(Member, held.captive), prompt, "Escaping would then earn no point."):
-        _run_its_course(ctx, held)
-    else:
+    if not consent(
+        ctx, ctx.read(Member, held.captive), prompt, "Escaping would then earn no point."
+    ):
         ctx.tell("Not yet.", rule="D6-29")
+    elif (now := ctx.find(Capture, captive)) and not now.served:
+        _run_its_course(ctx, now)
+        change_sides(ctx)
 
 
 @action(
