@@ -189,6 +189,15 @@ def test_d6_29_getting_out_while_the_captor_decides_does_not_take_the_point():
     assert (earned(table), here(table, "bo").hp) == ([1, 0], 6)
 
 
+def test_d6_r1_d6_r9_a_captor_who_is_down_defeats_no_one():
+    table = captured(checks=1)
+    table.act(GM, "deal_damage", who=["ada"], damage=6)
+    escape(table, False)
+    with pytest.raises(Refusal, match="Ada is down"):
+        table.act("ada", "wait_out", captive="Bo")
+    assert (earned(table), table.waiting_for) == ([0, 0], [])
+
+
 def test_d6_29_letting_them_go_too_soon_earns_nothing():
     table = captured()
     escape(table, False)

@@ -121,14 +121,17 @@ def escape(
 ) -> None:
     held = _capture_of(ctx, me.id)
     assert held is not None
-    won = oppose(ctx, me, ctx.read(Member, held.captor), ESCAPES[way])
+    captor = ctx.read(Member, held.captor)
+    won = oppose(ctx, me, captor, ESCAPES[way])
     now = ctx.find(Capture, held.id)
     if now and won:
         ctx.tell(f"{me.name} is free.", rule="D6-29" if now.served else "D6-28")
         ctx.remove(now)
         earn(ctx, now, me.id, f"Escaped from {now.names[0]}")
-    elif now and won is False and ctx.add(now, passed=1).passed >= now.checks and not now.served:
-        _run_its_course(ctx, now)
+    elif now and won is False and not is_down(ctx, captor):
+        now = ctx.add(now, passed=1)
+        if now.passed >= now.checks and not now.served:
+            _run_its_course(ctx, now)
     carry_on(ctx, me)
 
 
@@ -148,6 +151,7 @@ Captive = Annotated[str, Choice("Captive", _captives)]
         for id, name in _captives(world, me).items()
         if not world.read(Capture, id).served
     ],
+    unavailable=is_down,
     icon="time",
 )
 def wait_out(ctx: Context, me: Member, *, captive: Captive) -> None:
