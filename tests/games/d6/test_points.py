@@ -198,6 +198,16 @@ def test_d6_r1_d6_r9_a_captor_who_is_down_defeats_no_one():
     assert (earned(table), table.waiting_for) == ([0, 0], [])
 
 
+def test_d6_28_killing_someone_who_was_captured_while_down_defeats_them():
+    table = table_of(ADA, BO)
+    table.act(GM, "deal_damage", who=["bo"], damage=6)
+    table.act("ada", "capture", captive="bo")
+    table.answer("bo", "yes")
+    table.act("ada", "finish_off", who="bo")
+    table.answer("bo", "yes")
+    assert earned(table) == [1, 0]
+
+
 def test_d6_29_letting_them_go_too_soon_earns_nothing():
     table = captured()
     escape(table, False)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from astragal.games.d6.checks import Down, offers_for_the_down
 from astragal.games.d6.contests import RESULTS, Kind, oppose
-from astragal.games.d6.harm import Capture, earn, hurt
+from astragal.games.d6.harm import Capture, defeat_if_captive, earn, hurt
 from astragal.games.d6.holds import begin
 from astragal.games.d6.sheet import D6Rulings, Member
 from astragal.games.d6.standing import enter
@@ -195,6 +195,7 @@ def finish_off(ctx: Context, me: Member, *, who: Down) -> None:
         return
     if consent(ctx, victim, f"May {me.name} kill {victim.name}?", "It holds in every scene."):
         ctx.tell(headline=f"{victim.name} is dead", tone="bad", rule="D6-R13")
+        defeat_if_captive(ctx, victim)
         ctx.set(victim, status="dead")
     else:
         ctx.tell(f"{victim.name} lives.", rule="D6-R13")

@@ -38,6 +38,14 @@ def earn(ctx: Context, capture: Capture, who: str, deed: str) -> None:
         ctx.tell("Both were willing, so it earns no point.", rule="D6-28")
 
 
+def defeat_if_captive(ctx: Context, who: Member) -> None:
+    """D6-28, D6-R9."""
+    for capture in ctx.all(Capture):
+        if capture.captive == who.id:
+            ctx.remove(capture)
+            earn(ctx, capture, capture.captor, f"Defeated {who.name}, a captive")
+
+
 def hurt(ctx: Context, who: Member, damage: int) -> None:
     before = enter(ctx, who)
     if before.down or not ctx.add(before, hp=-damage).down:
@@ -45,10 +53,7 @@ def hurt(ctx: Context, who: Member, damage: int) -> None:
     ctx.flag("Down")
     ctx.tell(headline=f"{who.name} is down", tone="bad", rule="D6-R1")
     ctx.set(before, stance="", holds=(), helping="", free_attack=False, breath=0)
-    for capture in ctx.all(Capture):
-        if capture.captive == who.id:
-            ctx.remove(capture)
-            earn(ctx, capture, capture.captor, f"Defeated {who.name}, a captive")
+    defeat_if_captive(ctx, who)
 
 
 def go_without_breath(ctx: Context, who: Member) -> None:
