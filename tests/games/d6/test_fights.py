@@ -251,6 +251,13 @@ def test_d6_13_d6_10_all_out_attack_can_be_held_and_then_leaves_you_open():
     assert (table.waiting_for, here(table, "ada").hp) == ([], 4)
 
 
+def test_d6_10_an_all_out_attacker_has_no_defense_against_the_hold_that_they_set_off():
+    table = holding(ADA)
+    table.act("bo", "attack", target="ada", all_out=True)
+    table.answer("ada", "fire", dice=[6, 6, *misses(5)])
+    assert (table.waiting_for, here(table, "bo").hp) == ([], 4)
+
+
 def test_d6_13_d6_04_held_help_joins_the_roll_that_sets_it_off():
     table = fight([ADA, CY], [BO])
     table.act("cy", "hold", trigger="Ada lifts", main="help")

@@ -16,6 +16,7 @@ from astragal.games.d6.turns import (
     carry_on,
     is_down,
     no_main_action,
+    spend,
     turn_of,
 )
 from astragal.rules import (
@@ -92,12 +93,13 @@ def attack(
     pool = attack_pool(ctx, me, used, all_out)
     declare(ctx, f"{used.name}: {target.name}", used.contest, pool)
     ctx.set(enter(ctx, me), free_attack=standing(ctx, me).free_attack and not free)
-    parts = (ATTACKED,) if free else (ATTACKED, MAIN)
-    if not begin(ctx, me, f"attacks {target.name}", *parts):
+    spend(ctx, me, *((ATTACKED,) if free else (ATTACKED, MAIN)))
+    if all_out:
+        # Before any hold goes off, since there is no defense against that either.
+        ctx.set(enter(ctx, me), stance="attack")
+    if not begin(ctx, me, f"attacks {target.name}{' all-out' * all_out}"):
         ctx.settle(STOPPED.key)
         return
-    if all_out:
-        ctx.set(enter(ctx, me), stance="attack")
     damage = strike(ctx, me, target, used, pool)
     ctx.settle((DEFENDER if damage is None else ATTACKER).key)
     land(ctx, me, target, damage)
