@@ -188,6 +188,37 @@ def test_d6_11_all_out_defense_and_opportunity_attacks_exclude_each_other():
         table.act("cy", "all_out_defense")
 
 
+def test_d6_11_d6_13_holding_all_out_defense_excludes_opportunity_attacks_too():
+    table = fight([ADA, CY], [BO])
+    for who in ("ada", "cy"):
+        table.act(GM, "grant_attack", who=who)
+    table.act("ada", "hold", trigger="he swings", main="all_out_defense")
+    with pytest.raises(Refusal, match="makes no attacks"):
+        table.act("ada", "attack", target="bo", dice=misses(2))
+    with pytest.raises(Refusal, match="makes no attacks"):
+        table.act(GM, "grant_attack", who="ada")
+    table.act("cy", "attack", target="bo")
+    table.answer("ada", "wait", dice=[1])
+    with pytest.raises(Refusal, match="has attacked this turn"):
+        table.act("cy", "hold", trigger="he swings", main="all_out_defense")
+
+
+def test_d6_11_an_attack_held_from_an_earlier_turn_cannot_be_made_in_all_out_defense():
+    table = holding(ADA)
+    table.edit("rulings", holds_lapse=False)
+    table.act("bo", "end_turn")
+    table.act("ada", "all_out_defense")
+    table.act("ada", "release_hold", held="hold-1")
+    assert "makes no attacks" in table.told()
+
+
+def test_d6_r4_outside_a_fight_holding_all_out_defense_ends_an_all_out_attack():
+    table = table_of(ADA, BO)
+    table.act("ada", "attack", target="bo", all_out=True, dice=misses(5))
+    table.act("ada", "hold", trigger="he swings", main="all_out_defense")
+    assert here(table, "ada").stance == ""
+
+
 def test_d6_r4_a_house_rule_ends_a_stance_with_the_turn():
     table = fight([ADA], [BO])
     table.edit("rulings", stances_last=False)

@@ -14,6 +14,7 @@ from astragal.games.d6.turns import (
     MOVE,
     cannot_spend,
     carry_on,
+    has_attacked,
     is_down,
     no_main_action,
     spend,
@@ -37,7 +38,7 @@ def _cannot_attack(world: Reader, me: Member) -> str | None:
     mine, turn = standing(world, me), turn_of(world, me)
     if this_round(world) and not turn:
         return "Join the fight first."
-    if mine.stance == "defense" and (turn or mine.free_attack):
+    if (turn and mine.stance == "defense") or (mine.free_attack and mine.defends_all_out):
         return f"{me.name} is defending all-out, so makes no attacks."
     return is_down(world, me) if mine.free_attack else no_main_action(world, me)
 
@@ -107,9 +108,7 @@ def attack(
 
 
 def _cannot_defend(world: Reader, me: Member) -> str | None:
-    turn = turn_of(world, me)
-    attacked = f"{me.name} has attacked this turn." if turn and ATTACKED in turn.spent else None
-    return no_main_action(world, me) or attacked
+    return no_main_action(world, me) or has_attacked(world, me)
 
 
 @action(

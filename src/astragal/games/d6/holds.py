@@ -7,7 +7,16 @@ from astragal.games.d6.pools import pool_of, throw_with_help
 from astragal.games.d6.sheet import Member, stat_names
 from astragal.games.d6.standing import Hold, build_of, enter, standing, those_here
 from astragal.games.d6.strikes import UNARMED, attack_pool, land, strike, weapons
-from astragal.games.d6.turns import BUSY, MAIN, MOVE, cannot_spend, carry_on, is_down, spend
+from astragal.games.d6.turns import (
+    BUSY,
+    MAIN,
+    MOVE,
+    cannot_spend,
+    carry_on,
+    has_attacked,
+    is_down,
+    spend,
+)
 from astragal.rules import (
     Choice,
     Context,
@@ -69,8 +78,8 @@ def hold(
         raise Refusal("That holds nothing; hold the main action, the movement or both.")
     if reason := cannot_spend(ctx, me, *parts):
         raise Refusal(reason)
-    if main == "all_out_defense" and standing(ctx, me).stance == "attack":
-        raise Refusal(f"{me.name} is attacking all-out; hold something else.")
+    if main == "all_out_defense" and (reason := has_attacked(ctx, me)):
+        raise Refusal(f"{reason} Hold something other than all-out defense.")
     spend(ctx, me, *parts)
     then = " and ".join([HELD[main].lower()] * (MAIN in parts) + ["move"] * move)
     held = Hold(
@@ -118,9 +127,13 @@ def _fire(ctx: Context, me: Member, held: Hold, cause: str) -> None:
     ctx.set(mine, holds=tuple(other for other in mine.holds if other != held))
     if moves := held.move + (held.main == "all_out_movement"):
         ctx.tell(f"{me.name} moves{' twice' * (moves == 2)}.", rule="D6-13")
-    if held.main.startswith("all_out_") and held.main != "all_out_movement":
+    attacks = held.main in ("attack", "all_out_attack")
+    if attacks and mine.stance == "defense":
+        ctx.tell(f"{me.name} is defending all-out, so makes no attacks.", rule="D6-11")
+        return
+    if held.main in ("all_out_attack", "all_out_defense"):
         ctx.set(mine, stance=held.main.removeprefix("all_out_"))
-    if held.main.endswith("attack") and (target := held_for(ctx, me, "Attack whom?", cause)):
+    if attacks and (target := held_for(ctx, me, "Attack whom?", cause)):
         arms = weapons(ctx, ctx.now(me))
         weapon = arms.get(held.weapon, arms[UNARMED])
         land(ctx, me, target, strike(ctx, me, target, weapon, attack_pool(ctx, me, weapon)))

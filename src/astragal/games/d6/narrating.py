@@ -85,7 +85,7 @@ def deal_damage(
     **barred_by(no_fight, "Opportunity attack"),
 )
 def grant_attack(ctx: Context, *, who: Annotated[Member, Target("To", Member)]) -> None:
-    if standing(ctx, who).stance == "defense":
+    if standing(ctx, who).defends_all_out:
         raise Refusal(f"{who.name} is defending all-out, so makes no attacks; pick someone else.")
     ctx.tell(f"{who.name} may make an opportunity attack.", rule="D6-R12")
     ctx.set(enter(ctx, who), free_attack=True)

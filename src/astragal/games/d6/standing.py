@@ -50,6 +50,11 @@ class Standing(Record, tag="standing/1", frozen=True, kw_only=True):
     def down(self) -> bool:
         return not self.hp
 
+    @property
+    def defends_all_out(self) -> bool:
+        """Now, or as a held action."""
+        return self.stance == "defense" or any(h.main == "all_out_defense" for h in self.holds)
+
     def build(self, member: Member, shop: Catalog) -> Build:
         now = member.build(shop)
         if member.foe:

@@ -43,6 +43,12 @@ def no_main_action(world: Reader, me: Member) -> str | None:
     return cannot_spend(world, me, MAIN)
 
 
+def has_attacked(world: Reader, me: Member) -> str | None:
+    """D6-11: that rules out all-out defense, now or held."""
+    turn = turn_of(world, me)
+    return f"{me.name} has attacked this turn." if turn and ATTACKED in turn.spent else None
+
+
 def _left(spent: tuple[str, ...]) -> str:
     left = [part for part in (MAIN, MOVE) if part not in spent]
     return f"{' and '.join(left)} left".capitalize() if left else ""
