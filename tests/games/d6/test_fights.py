@@ -84,6 +84,22 @@ def test_d6_05_someone_new_joins_a_side():
     assert board(table) == (1, "Second side")
 
 
+def test_d6_05_an_onlooker_cannot_act_on_a_fight_without_taking_turns():
+    table = fight([ADA], [BO], member("cy", "Rope"))
+    table.act(GM, "deal_damage", who=["bo"], damage=6)
+    for action, inputs in {
+        "hold": {"trigger": "she moves"},
+        "help": {"who": "ada"},
+        "stabilize": {"who": "bo"},
+        "finish_off": {"who": "bo"},
+        "contest": {"kind": "manipulate", "defender": "ada"},
+        "give": {"item": "Rope", "to": "ada"},
+    }.items():
+        with pytest.raises(Refusal, match=r"[Jj]oin (it|the fight) first"):
+            table.act("cy", action, **inputs)
+    table.act("cy", "check", stat="charisma", dice=[1])
+
+
 @pytest.mark.parametrize(
     ("action", "inputs"),
     [("drop", {}), ("stow", {}), ("give", {"to": "bo"}), ("other_action", {"what": "A speech"})],

@@ -14,9 +14,11 @@ from astragal.games.d6.turns import (
     MOVE,
     cannot_spend,
     carry_on,
+    check_can_reach,
     has_attacked,
     is_down,
     no_main_action,
+    not_in_the_fight,
     spend,
     turn_of,
 )
@@ -30,14 +32,13 @@ from astragal.rules import (
     Text,
     Toggle,
     action,
-    this_round,
 )
 
 
 def _cannot_attack(world: Reader, me: Member) -> str | None:
     mine, turn = standing(world, me), turn_of(world, me)
-    if this_round(world) and not turn:
-        return "Join the fight first."
+    if reason := not_in_the_fight(world, me):
+        return reason
     if (turn and mine.stance == "defense") or (mine.free_attack and mine.defends_all_out):
         return f"{me.name} is defending all-out, so makes no attacks."
     return is_down(world, me) if mine.free_attack else no_main_action(world, me)
@@ -162,6 +163,7 @@ def move(ctx: Context, me: Member, *, where: Annotated[str, Text("Where to", 200
     group="Tactics",
 )
 def lend_a_hand(ctx: Context, me: Member, *, who: Annotated[Member, Target("Who", Member)]) -> None:
+    check_can_reach(ctx, me, who)
     if begin(ctx, me, f"helps {who.name}", MAIN):
         ctx.tell(f"{me.name} will help with {who.name}’s next roll.", rule="D6-04")
         ctx.set(enter(ctx, me), helping=who.id)

@@ -8,7 +8,14 @@ from astragal.games.d6.harm import Capture, defeat_if_captive, earn, hurt
 from astragal.games.d6.holds import begin
 from astragal.games.d6.sheet import D6Rulings, Member
 from astragal.games.d6.standing import enter
-from astragal.games.d6.turns import MAIN, carry_on, change_sides, is_down, no_main_action
+from astragal.games.d6.turns import (
+    MAIN,
+    carry_on,
+    change_sides,
+    check_can_reach,
+    is_down,
+    no_main_action,
+)
 from astragal.rules import (
     Choice,
     Context,
@@ -191,6 +198,7 @@ def let_go(ctx: Context, me: Member, *, captive: Captive) -> None:
 )
 def finish_off(ctx: Context, me: Member, *, who: Down) -> None:
     victim = ctx.read(Member, who)
+    check_can_reach(ctx, me, victim)
     if not begin(ctx, me, f"stands over {victim.name}", MAIN):
         return
     if consent(ctx, victim, f"May {me.name} kill {victim.name}?", "It holds in every scene."):

@@ -8,7 +8,14 @@ from astragal.games.d6.holds import begin
 from astragal.games.d6.pools import STOPPED, declare, pool_of, throw_with_help
 from astragal.games.d6.sheet import D6Rulings, Member, stat_names
 from astragal.games.d6.standing import build_of, enter, standing, those_here
-from astragal.games.d6.turns import MAIN, carry_on, is_down, no_main_action, turn_of
+from astragal.games.d6.turns import (
+    MAIN,
+    carry_on,
+    check_can_reach,
+    is_down,
+    no_main_action,
+    turn_of,
+)
 from astragal.rules import (
     Choice,
     Context,
@@ -131,6 +138,7 @@ def offers_for_the_down(label: str, world: Reader, me: Member) -> list[Offer]:
 )
 def stabilize(ctx: Context, me: Member, *, who: Down) -> None:
     patient, need = ctx.read(Member, who), ctx.rulings(D6Rulings).stabilize
+    check_can_reach(ctx, me, patient)
     if roll_check(ctx, me, f"Stabilize {patient.name}", "intelligence", "stabilize", need, True):
         ctx.change(enter(ctx, patient), lambda now: now.having(hp=max(now.hp, 1)))
     carry_on(ctx, me)

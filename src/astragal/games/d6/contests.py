@@ -8,7 +8,7 @@ from astragal.games.d6.holds import begin
 from astragal.games.d6.opposing import ATTACKER, DEFENDER, against, resist
 from astragal.games.d6.pools import STOPPED, declare, pool_of, throw_with_help
 from astragal.games.d6.sheet import STATS, Member, stat_names
-from astragal.games.d6.turns import MAIN, carry_on, is_down, no_main_action
+from astragal.games.d6.turns import MAIN, carry_on, check_can_reach, is_down, no_main_action
 from astragal.rules import (
     Choice,
     Context,
@@ -52,6 +52,7 @@ Defender = Annotated[Member, Target("Against", Member)]
 
 def oppose(ctx: Context, me: Member, defender: Member, kind: Kind) -> bool | None:
     """Gives whether they won, or None if they were stopped. It takes the main action."""
+    check_can_reach(ctx, me, defender)
     names = stat_names(catalog(ctx))
     (stat, use), (their_stat, their_use) = kind.attack, kind.defense
     pool = pool_of(ctx, me, stat, use)

@@ -15,6 +15,7 @@ from astragal.games.d6.turns import (
     carry_on,
     has_attacked,
     is_down,
+    not_in_the_fight,
     spend,
 )
 from astragal.rules import (
@@ -45,7 +46,8 @@ HELD = {
 
 
 def _cannot_hold(world: Reader, me: Member) -> str | None:
-    return cannot_spend(world, me, MAIN) and cannot_spend(world, me, MOVE)
+    nothing_left = cannot_spend(world, me, MAIN) and cannot_spend(world, me, MOVE)
+    return not_in_the_fight(world, me) or nothing_left
 
 
 @action(

@@ -6,7 +6,7 @@ from astragal.games.d6.catalog import Gear
 from astragal.games.d6.holds import begin
 from astragal.games.d6.sheet import Member
 from astragal.games.d6.standing import build_of
-from astragal.games.d6.turns import MAIN, carry_on, no_main_action
+from astragal.games.d6.turns import MAIN, carry_on, check_can_reach, no_main_action
 from astragal.rules import (
     Choice,
     Context,
@@ -118,6 +118,7 @@ def accept(ctx: Context, who: Member, giver: Member, key: str) -> OneOf[bool]:
 def give(
     ctx: Context, me: Member, *, item: Carried, to: Annotated[Member, Target("To", Member)]
 ) -> None:
+    check_can_reach(ctx, me, to)
     if not begin(ctx, me, f"holds out {item.name} to {to.name}", MAIN):
         return
     if accept(ctx, to, me, item.key):

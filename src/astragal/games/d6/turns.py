@@ -3,7 +3,7 @@
 from astragal.games.d6.harm import go_without_breath
 from astragal.games.d6.sheet import D6Rulings, Member
 from astragal.games.d6.standing import enter, standing
-from astragal.rules import Context, Reader, Turn, mark_turn, next_round, this_round
+from astragal.rules import Context, Reader, Refusal, Turn, mark_turn, next_round, this_round
 
 SIDES = ("First side", "Second side")
 MAIN, MOVE = "main action", "movement"
@@ -41,6 +41,16 @@ def cannot_spend(world: Reader, me: Member, *parts: str) -> str | None:
 
 def no_main_action(world: Reader, me: Member) -> str | None:
     return cannot_spend(world, me, MAIN)
+
+
+def not_in_the_fight(world: Reader, me: Member) -> str | None:
+    return "Join the fight first." if this_round(world) and not turn_of(world, me) else None
+
+
+def check_can_reach(world: Reader, me: Member, other: Member) -> None:
+    """D6-05: an onlooker has no turn to spend, and could otherwise act on a fight without end."""
+    if turn_of(world, other) and not turn_of(world, me):
+        raise Refusal(f"{other.name} is in the fight; join it first.")
 
 
 def has_attacked(world: Reader, me: Member) -> str | None:
