@@ -95,6 +95,16 @@ def test_d6_04_a_helper_rolls_the_same_stat_once_and_the_successes_add_up(table)
     assert table.outcome == "failure"
 
 
+def test_d6_04_help_counts_for_the_defender_of_a_contest(table):
+    table.act("guard", "help", who="bo")
+    table.act("ada", "contest", kind="sneak", defender="bo", dice=[5, 6])
+    table.answer("bo", "roll", dice=[5, 5])
+    assert table.outcome == "defender"
+    table.act("guard", "help", who="bo")
+    read(table, "lie", [5, 1, 1, 1, 1, 5])
+    assert table.outcome == "defender"
+
+
 def test_d6_01_d6_15_d6_r7_perks_apply_only_where_they_are_limited_to():
     shop = SAMPLES.having(perks=(*SAMPLES.perks, Perk(name="Keen", success=3, stat=" charisma")))
     ada = member("ada", "Light Fingers")

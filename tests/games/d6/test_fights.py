@@ -314,6 +314,17 @@ def test_d6_13_d6_04_held_help_joins_the_roll_that_sets_it_off():
     assert table.outcome == "success"
 
 
+def test_d6_13_d6_04_held_help_joins_a_parry():
+    table = fight([CY, ADA], [BO])
+    table.act("cy", "hold", trigger="he swings at Ada", main="help", move=True)
+    table.act("ada", "end_turn")
+    table.act("bo", "attack", target="ada")
+    table.answer("cy", "fire")
+    table.answer("cy", "ada", dice=[6, 6])
+    table.answer("ada", "roll", dice=[5, 1, 5])
+    assert table.outcome == "defender"
+
+
 def test_d6_08_d6_13_the_story_can_set_off_a_hold_of_both_actions():
     table = fight([ADA], [BO])
     table.act("ada", "hold", trigger="the bell rings", main="all_out_movement", move=True)

@@ -6,7 +6,7 @@ from astragal.games.d6.catalog import catalog
 from astragal.games.d6.checks import Stat
 from astragal.games.d6.holds import begin
 from astragal.games.d6.opposing import ATTACKER, DEFENDER, against, resist
-from astragal.games.d6.pools import STOPPED, declare, pool_of, throw_with_help
+from astragal.games.d6.pools import STOPPED, declare, pool_of, throw_with_help, with_help
 from astragal.games.d6.sheet import STATS, Member, stat_names
 from astragal.games.d6.turns import MAIN, carry_on, check_can_reach, is_down, no_main_action
 from astragal.rules import (
@@ -128,7 +128,9 @@ def detect_lie(
     ctx.tell(f"“{statement}”", rule="D6-25")
     lied = was_it_a_lie(ctx, speaker, statement)
     attack = throw_with_help(ctx, me, pool, "intelligence", "read")
-    defense = pool_of(ctx, speaker, "charisma", "front")
+    defense = with_help(
+        ctx, speaker, pool_of(ctx, speaker, "charisma", "front"), "charisma", "front"
+    )
     won = against(ctx, pool, attack, speaker.name, defense) is not None
     ctx.settle((ATTACKER if won else DEFENDER).key)
     if won:

@@ -1,6 +1,6 @@
 """D6-03: one pool against another, waiting for the defender."""
 
-from astragal.games.d6.pools import Pool, pool_of, throw
+from astragal.games.d6.pools import Pool, helpers_of, pool_of, throw, with_help
 from astragal.games.d6.sheet import Member
 from astragal.games.d6.standing import standing
 from astragal.rules import Context, OneOf, Option, Outcome, question
@@ -48,12 +48,13 @@ def resist(
     """
     if not can_resist(ctx, who, attack):
         return None
-    if not who.foe and pool_of(ctx, who, stat[0], kind).dice < attack:
+    too_few = not who.foe and pool_of(ctx, who, stat[0], kind).dice < attack
+    if too_few and not helpers_of(ctx, who):
         ctx.tell(f"{who.name} has too few dice to match that.", rule="D6-03")
         return None
     if not defend(ctx, who, attacker, stat[1]):
         return None
-    return pool_of(ctx, who, stat[0], kind)
+    return with_help(ctx, who, pool_of(ctx, who, stat[0], kind), stat[0], kind)
 
 
 def against(

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from astragal.games.d6.catalog import catalog
 from astragal.games.d6.sheet import SECRET_OF_AN_NPC, Member, stat_names
-from astragal.games.d6.standing import build_of, enter, those_here
-from astragal.rules import Context, Die, Modifier, Outcome, step, total_of
+from astragal.games.d6.standing import Standing, build_of, enter
+from astragal.rules import Context, Die, Modifier, Outcome, Reader, step, total_of
 
 DICE = {low: Die(6, lit=("success",), failure=low - 1, success=7 - low) for low in range(2, 7)}
 STOPPED = Outcome("stopped", "Stopped", 0, "bad")
@@ -18,6 +18,7 @@ class Pool(NamedTuple):
     modifiers: tuple[Modifier, ...]
     low: int = 5
     wins_ties: bool = False
+    helpers: tuple["Pool", ...] = ()
 
     @property
     def dice(self) -> int:
@@ -52,17 +53,29 @@ def successes(ctx: Context, who: str, dice: int, low: int = 5) -> int:
 
 
 def throw(ctx: Context, pool: Pool) -> int:
-    return successes(ctx, pool.who, pool.dice, pool.low)
+    """D6-04: helpers' successes add up."""
+    count = successes(ctx, pool.who, pool.dice, pool.low)
+    for helper in pool.helpers:
+        count += throw(ctx, helper)
+    return count
+
+
+def helpers_of(world: Reader, who: Member) -> list[Member]:
+    ids = [each.who for each in world.all(Standing) if each.helping == who.id and not each.down]
+    return [helper for helper in world.present(Member) if helper.id in ids] if ids else []
+
+
+def with_help(ctx: Context, who: Member, pool: Pool, stat: str, kind: str) -> Pool:
+    """D6-04, D6-R5: each helper rolls the same stat, and that uses their help up."""
+    helpers = []
+    for helper in helpers_of(ctx, who):
+        ctx.set(enter(ctx, helper), helping="")
+        helpers.append(pool_of(ctx, helper, stat, kind)._replace(who=f"{helper.name}, helping"))
+    return pool._replace(helpers=tuple(helpers)) if helpers else pool
 
 
 def throw_with_help(ctx: Context, who: Member, pool: Pool, stat: str, kind: str) -> int:
-    """D6-04: each helper rolls the same stat, and the successes add up."""
-    helpers = []
-    for helper, theirs in those_here(ctx):
-        if theirs.helping == who.id and not theirs.down:
-            ctx.set(theirs, helping="")
-            helpers.append(pool_of(ctx, helper, stat, kind)._replace(who=f"{helper.name}, helping"))
-    return sum([throw(ctx, each) for each in (pool, *helpers)])
+    return throw(ctx, with_help(ctx, who, pool, stat, kind))
 
 
 def declare(ctx: Context, title: str, summary: str, pool: Pool) -> None:

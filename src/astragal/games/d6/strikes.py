@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from astragal.games.d6.harm import hurt
 from astragal.games.d6.opposing import against, can_resist, defend
-from astragal.games.d6.pools import Pool, pool_of, throw_with_help
+from astragal.games.d6.pools import Pool, pool_of, throw_with_help, with_help
 from astragal.games.d6.sheet import D6Rulings, Member
 from astragal.games.d6.standing import COVERS, STANCES, enter, standing
 from astragal.rules import Context, Modifier, Reader, step
@@ -67,8 +67,9 @@ def _defense(ctx: Context, me: Member, target: Member, weapon: Weapon, attack: i
         ctx.tell(f"{target.name} is attacking all-out: no defense, and no cover.", rule="D6-10")
         return None
     if weapon.kind == "melee":
-        parries = can_resist(ctx, target, attack) and defend(ctx, target, me.name, "Strength")
-        return guard(ctx, target, weapon) if parries else None
+        if not (can_resist(ctx, target, attack) and defend(ctx, target, me.name, "Strength")):
+            return None
+        return with_help(ctx, target, guard(ctx, target, weapon), "strength", "parry")
     cover = guard(ctx, target, weapon)
     return cover if attack and cover.dice else None
 
