@@ -62,6 +62,21 @@ def test_d6_33_d6_r10_d6_r13_a_scene_keeps_the_stats_and_perks_that_you_entered_
     assert (here(table, "ada").hp, here(table, "ada").full_hp) == (4, 6)
 
 
+@pytest.mark.parametrize(
+    ("who", "action", "inputs"),
+    [
+        ("ada", "start_fight", {"against": ["bo"]}),
+        ("ada", "detect_lie", {"speaker": "bo", "statement": "Not me."}),
+        (GM, "call_for_check", {"who": ["bo"], "stat": "charisma"}),
+    ],
+)
+def test_d6_33_being_drawn_into_the_first_scene_freezes_your_stats(who, action, inputs):
+    table = table_of(ADA, member("bo", earned=1))
+    table.act(who, action, **inputs)
+    table.act("bo", "raise_stat", stat="charisma")
+    assert here(table, "bo").build(table["bo"], SAMPLES).dice["charisma"] == 1
+
+
 def test_d6_r7_rewriting_a_perk_changes_it_for_its_holders_next_scene():
     table = table_of(member("ada", "Thick Hide"))
     table.act("catalog", "edit", field="perks", item="Thick Hide", its="hp", value="5")

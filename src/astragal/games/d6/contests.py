@@ -8,6 +8,7 @@ from astragal.games.d6.holds import begin
 from astragal.games.d6.opposing import ATTACKER, DEFENDER, against, resist
 from astragal.games.d6.pools import STOPPED, declare, pool_of, throw_with_help, with_help
 from astragal.games.d6.sheet import STATS, Member, stat_names
+from astragal.games.d6.standing import enter
 from astragal.games.d6.turns import MAIN, carry_on, check_can_reach, is_down, no_main_action
 from astragal.rules import (
     Choice,
@@ -125,6 +126,7 @@ def detect_lie(
 ) -> None:
     pool = pool_of(ctx, me, "intelligence", "read")
     declare(ctx, f"Detect a lie: {speaker.name}", "Intelligence against Charisma", pool)
+    enter(ctx, speaker)
     ctx.tell(f"“{statement}”", rule="D6-25")
     lied = was_it_a_lie(ctx, speaker, statement)
     attack = throw_with_help(ctx, me, pool, "intelligence", "read")

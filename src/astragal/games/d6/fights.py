@@ -60,6 +60,8 @@ def _open_fight(ctx: Context, first: tuple[Member, ...], second: tuple[Member, .
     ctx.tell(f"{names[0]} against {names[1]}.", headline="Round 1", rule="D6-05")
     turns = (Turn.of(who, n, group=SIDES[n]) for n, side in enumerate(sides) for who in side)
     first_round(ctx, turns, SIDES[0])
+    for who in second:
+        enter(ctx, who)
     for who in first:
         start_turn(ctx, who)
     change_sides(ctx)

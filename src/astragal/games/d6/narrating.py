@@ -44,6 +44,7 @@ def called_to_roll(ctx: Context, me: Member, prompt: str) -> OneOf[None]:
 @action("", by="rules", outcomes=(FAILURE, SUCCESS))
 def called_check(ctx: Context, me: Member, *, stat: Stat, need: Need, kind: Use = None) -> None:
     title = f"{stat_names(catalog(ctx)).get(stat, stat)} check"
+    enter(ctx, me)
     called_to_roll(ctx, me, f"{title}, needing {need}.")
     roll_check(ctx, me, title, stat, kind or "", need, False)
 
