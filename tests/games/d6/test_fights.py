@@ -325,6 +325,13 @@ def test_d6_13_d6_04_held_help_joins_a_parry():
     assert table.outcome == "defender"
 
 
+def test_d6_08_d6_r7_a_held_check_gets_its_perk():
+    table = holding(member("ada", "Light Fingers"), main="other")
+    table.act("ada", "release_hold", held="hold-1")
+    table.answer("ada", "dexterity:locks", dice=[5, 5, 5])
+    assert "Ada: 3 successes" in table.told()
+
+
 def test_d6_08_d6_13_the_story_can_set_off_a_hold_of_both_actions():
     table = fight([ADA], [BO])
     table.act("ada", "hold", trigger="the bell rings", main="all_out_movement", move=True)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from astragal.games.d6.catalog import catalog
+from astragal.games.d6.catalog import USES, catalog
 from astragal.games.d6.pools import pool_of, throw_with_help
 from astragal.games.d6.sheet import Member, stat_names
 from astragal.games.d6.standing import Hold, build_of, enter, standing, those_here
@@ -115,9 +115,17 @@ def held_for(ctx: Context, me: Member, prompt: str, likeliest: str) -> OneOf[Mem
 
 
 @question
-def held_check(ctx: Context, me: Member) -> OneOf[str]:
-    options = [Option(key, name, key) for key, name in stat_names(catalog(ctx)).items()]
-    options.append(Option("none", "No roll", ""))
+def held_check(ctx: Context, me: Member) -> OneOf[tuple[str, str]]:
+    """Gives the stat, if any, and the use that a perk of theirs is for."""
+    names, perks = stat_names(catalog(ctx)), {perk.kind for perk in build_of(ctx, me).perks}
+    options = [Option(stat, name, (stat, "")) for stat, name in names.items()]
+    options += [
+        Option(f"{stat}:{kind}", f"{names[stat]}: {use}", (stat, kind))
+        for stat, uses in USES.items()
+        for kind, use in uses.items()
+        if kind in perks
+    ]
+    options.append(Option("none", "No roll", ("", "")))
     return OneOf(me, "Does it take a check?", options, "none", rule="D6-08", wants="either")
 
 
@@ -141,8 +149,10 @@ def _fire(ctx: Context, me: Member, held: Hold, cause: str) -> None:
         land(ctx, me, target, strike(ctx, me, target, weapon, attack_pool(ctx, me, weapon)))
     elif held.main == "help" and (friend := held_for(ctx, me, "Help whom?", cause)):
         ctx.set(mine, helping=friend.id)
-    elif held.main == "other" and (stat := held_check(ctx, me)):
-        throw_with_help(ctx, me, pool_of(ctx, me, stat), stat, "")
+    elif held.main == "other":
+        stat, kind = held_check(ctx, me)
+        if stat:
+            throw_with_help(ctx, me, pool_of(ctx, me, stat, kind), stat, kind)
 
 
 def _interrupt(ctx: Context, me: Member, doing: str, own: tuple[Hold, ...] = ()) -> None:
