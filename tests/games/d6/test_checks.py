@@ -167,6 +167,11 @@ def test_d6_21_d6_r14_a_traps_successes_are_its_damage(table):
     assert here(table, "bo").hp == 4
 
 
+def test_d6_02_d6_21_a_trap_can_need_more_than_one_success(table):
+    table.act("ada", "set_trap", need=2, dice=[5, 1])
+    assert table.outcome == "failure"
+
+
 def test_d6_20_d6_r8_breath_lasts_a_turn_a_point_and_then_costs_hp():
     table = table_of(member("ada", constitution=2))
     for dice in ([], [], [5, 1], [1, 1]):

@@ -154,9 +154,9 @@ def stabilize(ctx: Context, me: Member, *, who: Down) -> None:
     group="Tactics",
 )
 def set_trap(
-    ctx: Context, me: Member, *, name: Annotated[str, Text("What", 60)] = "A trap"
+    ctx: Context, me: Member, *, name: Annotated[str, Text("What", 60)] = "A trap", need: Need = 1
 ) -> None:
-    if rolled := roll_check(ctx, me, "Set a trap", "intelligence", "traps", 1, True):
+    if rolled := roll_check(ctx, me, "Set a trap", "intelligence", "traps", need, True):
         ctx.tell(f"{name} is set, with lethality {rolled}.", rule="D6-R14")
         ctx.create(Trap(scene=ctx.scene, name=name, lethality=rolled))
     carry_on(ctx, me)
