@@ -2,7 +2,7 @@ import pytest
 
 from astragal.errors import Refusal
 from astragal.games.below.items import Armor
-from tests.games.below.carriage import CRITICAL, HIT, duel, fight, shoot, shot
+from tests.games.below.carriage import CRITICAL, HIT, MISS, duel, fight, shoot, shot
 from tests.games.playing import GM
 
 VEST = Armor(name="Vest", hardness=5, levels=2, full=2, worn=True)
@@ -62,7 +62,6 @@ def test_be_38_one_item_to_a_zone_and_one_set_of_levels_for_all_its_zones():
         (HELMET, "", "Soak 6"),
         (HELMET, "head", "Helmet, Hardness 8"),
         (VEST, "head", "Soak 6"),
-        (VEST, "thing", "Soak 6"),
     ],
 )
 def test_be_40_a_called_shot_meets_only_its_zone_and_gives_no_advantage(worn, aim, wall):
@@ -77,3 +76,11 @@ def test_be_40_be_60_a_called_shot_is_slow_and_survives_a_bump():
     table.act("ada", "bump", to="fast")
     shoot(table, [*HIT, 9, 1, 1], aim="legs")
     assert "the GM says what a hit does" in table.told()
+
+
+@pytest.mark.parametrize(("dice", "outcome"), [(HIT, "hit"), (MISS, "miss")])
+def test_be_40_a_called_shot_at_a_thing_leaves_its_effect_to_the_gm(dice, outcome):
+    table = fight(duel(foe={"armor": (VEST,), "soak": 0}), ada="slow")
+    shoot(table, dice, aim="thing")
+    assert (table.outcome, table["bo"].health_levels, table["bo"].armor) == (outcome, 7, (VEST,))
+    assert table["round-scene"].turns[0].done

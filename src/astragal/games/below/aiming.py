@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from astragal.games.below.conditions import FULL_DEFENSE, PRONE
 from astragal.games.below.edges import OFF_HAND, Source
 from astragal.games.below.sheet import Fighter, Person
-from astragal.games.below.striking import Blow, strike
+from astragal.games.below.striking import Blow, pick_off, strike
 from astragal.games.below.terms import PHYSICAL, ZONES
 from astragal.games.below.turns import (
     FAST,
@@ -111,7 +111,10 @@ def check_can_pay(ctx: Context, me: Fighter, cost: str) -> None:
 
 def make_attack(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> None:
     check_can_pay(ctx, me, blow.cost)
-    strike(ctx, me, target, blow)
+    if blow.zone in ZONES:
+        strike(ctx, me, target, blow)
+    else:
+        pick_off(ctx, me, target, blow)
     if blow.zone != "torso":
         text = f"A called shot ({CALLED[blow.zone].lower()}): the GM says what a hit does."
         ctx.tell(text, rule="BE-40")

@@ -31,10 +31,11 @@ from astragal.rules import (
 MOST_DICE = 12
 MISS = Outcome("miss", "Miss", 0, "bad")
 DENTED = Outcome("armor", "Armor −1", 0, "mixed")
+ON_THE_MARK = Outcome("hit", "Hits it", 1, "good")
 LEVELS = [
     Outcome(n, counted(n, "Level"), n, "good" if n else "mixed") for n in range(MOST_DICE + 1)
 ]
-RESULTS = (MISS, LEVELS[0], DENTED, *LEVELS[1:])
+RESULTS = (MISS, LEVELS[0], DENTED, *LEVELS[1:], ON_THE_MARK)
 
 
 class Blow(Struct, frozen=True, cache_hash=True):
@@ -232,6 +233,21 @@ def strike(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> None:
     levels = min(hit.through, _most_lost(target, blow.kind))
     ctx.settle(DENTED.key if hit.dents and not levels else levels)
     land(ctx, me, target, attack, hit)
+
+
+def pick_off(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> None:
+    """BE-40: a called shot at a strap or a weapon meets no Zone and no Soak, so it rolls no
+    dice. What it achieves is the GM's call."""
+    roll = aim_at(ctx, me, target, blow) if blow.to_hit else None
+    if roll:
+        declare(ctx, roll)
+    else:
+        ctx.declare(f"{blow.name} against {target.name}", "No roll is needed")
+    spend(ctx, me, blow.name, blow.cost)
+    if blow.ki:
+        power(ctx, me, blow.ki)
+    hit = roll is None or throw(ctx, me, roll).result.worth
+    ctx.settle((ON_THE_MARK if hit else MISS).key)
 
 
 @step
