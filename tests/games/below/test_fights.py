@@ -97,10 +97,28 @@ def test_undoing_the_end_asks_again_and_keeps_what_was_declared(ending):
     assert (order(table), table.waiting_for) == ([("bo", "Fast"), ("ada", "Slow")], [])
 
 
+def test_be_77_be_r15_no_one_bleeds_for_a_round_that_never_began():
+    table = fight(seated(ada("bleeding"), bo()), ada="normal", bo="normal")
+    table.act(GM, "end_round", dice=[9])
+    table.act(GM, "end_fight")
+    assert (table["ada"].health_levels, table["clock"].now, table.waiting_for) == (6, 6, [])
+
+
+@pytest.mark.parametrize("again", ["end_round", "end_fight"])
+def test_be_77_a_round_takes_one_toll_though_it_is_ended_twice(again):
+    table = fight(seated(ada("bleeding", ki=1), bo()), bo="normal")
+    table.act(GM, "end_round", dice=[9])
+    table.act(GM, again)
+    table.answer("ada", 0)
+    assert (table["ada"].health_levels, table["clock"].now) == (6, 6)
+    assert table.waiting_for == ["bo"] * (again == "end_round")
+
+
 def test_brackets_lapse_and_come_back_when_the_end_of_the_fight_has_waited_on_a_question():
-    table = seated(ada("bleeding", ki=1), bo())
-    table.act(GM, "start_fight", who=["bo"], dice=[9])
+    table = fight(seated(ada("bleeding", ki=1), bo()), ada="normal")
+    table.act("bo", "join_fight", dice=[9])
     ended = table.act(GM, "end_fight", dice=[9])
+    assert table.waiting_for == ["ada"]
     table.answer("ada", 1)
     assert table.waiting_for == []
     table.undo(ended)

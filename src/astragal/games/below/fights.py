@@ -14,8 +14,10 @@ from astragal.games.below.skills import entry_called
 from astragal.games.below.terms import ROUND
 from astragal.games.below.timekeeping import advance, close_fight, in_a_fight
 from astragal.games.below.turns import (
+    ACTING,
     BRACKETS,
     DECLARING,
+    ENDING,
     FAST,
     NORMAL,
     Place,
@@ -135,7 +137,8 @@ def declare_brackets(ctx: Context) -> None:
     for who, each in zip(able, chosen, strict=True):
         if place := place_of(ctx, who):
             ctx.set(place, declared=each)
-    ctx.set(fight, phase="")
+    if fight.phase == DECLARING:
+        ctx.set(fight, phase=ACTING)
     for who in _in_it(ctx):
         seat(ctx, who)
 
@@ -255,12 +258,15 @@ def pass_turn(ctx: Context, me: Fighter) -> None:
 
 
 def _close_round(ctx: Context) -> int | None:
-    """Gives its number, unless the fight has moved on while a question waited."""
+    """Gives its number, unless the fight has moved on while a question waited. One that is
+    ended again during that wait takes no second toll."""
     fight = this_round(ctx)
     assert fight is not None
     for who in _in_it(ctx):
         end_turn(ctx, who)
-    advance(ctx, ROUND)
+    if fight.phase != ENDING:
+        ctx.set(fight, phase=ENDING)
+        advance(ctx, ROUND)
     if not _is_round(ctx, fight.number):
         return None
     end_of(ctx, "round")
@@ -287,7 +293,7 @@ def end_round(ctx: Context) -> None:
 
 @action(
     "End the fight",
-    "Its last round ends first.",
+    "A round that is under way still takes its toll.",
     by="gm",
     rules=("BE-58",),
     offers=unless(no_fight, "End the fight"),
@@ -295,8 +301,12 @@ def end_round(ctx: Context) -> None:
     icon="flag",
 )
 def end_fight(ctx: Context) -> None:
-    if _close_round(ctx) and (fight := this_round(ctx)):
-        ctx.tell("The fight is over.")
-        for record in (fight, *ctx.all(Place)):
-            ctx.remove(record)
-        close_fight(ctx)
+    """The board goes first, so that no bracket is still asked for while a wound's dice wait."""
+    fight = this_round(ctx)
+    assert fight is not None
+    ctx.tell("The fight is over.")
+    for record in (fight, *ctx.all(Place)):
+        ctx.remove(record)
+    close_fight(ctx)
+    if fight.phase == ACTING:
+        advance(ctx, ROUND)

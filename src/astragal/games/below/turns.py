@@ -21,7 +21,7 @@ from astragal.rules import (
 
 FAST, NORMAL, SLOW = range(3)
 BRACKETS = ("Fast", "Normal", "Slow")
-DECLARING = "Declaring"
+DECLARING, ACTING, ENDING = "Declaring", "", "Ending"
 
 
 class Place(Record, tag="place/1", frozen=True, kw_only=True):
@@ -86,7 +86,7 @@ def place_of(world: Reader, who: Fighter) -> Place | None:
 def open_turn(world: Reader, who: Fighter) -> Place | None:
     """Their place, if the brackets are known and their turn is not over."""
     fight = this_round(world)
-    turn = fight.turn_of(who) if fight and fight.phase != DECLARING else None
+    turn = fight.turn_of(who) if fight and fight.phase == ACTING else None
     return place_of(world, who) if turn and not turn.done else None
 
 
