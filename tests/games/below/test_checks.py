@@ -234,6 +234,21 @@ def test_be_13_be_r4_group_rolls(dice, verdict):
     assert f"The group {verdict}" in table.told()
 
 
+@pytest.mark.parametrize(("answer", "target"), [("allow", 13), ("refuse", 10)])
+@pytest.mark.parametrize("call", ["each", "group", "opposed"])
+def test_be_08_another_element_takes_the_gms_consent_in_a_called_roll_too(call, answer, target):
+    table = climber(2, ghoul(), ferocity=6, descriptors=BRUTAL)
+    if call == "opposed":
+        sides = {"challenger": "ada", "resister": "ghoul", "resists_with": "Athletics"}
+        table.act(GM, "opposed_roll", **sides, **CLIMB)
+    else:
+        table.act(GM, "call_for_roll", who=["ada"], group=call == "group", **CLIMB)
+    table.answer("ada", "fire")
+    assert table.question(GM).prompt == "Can Ada be Brutal or Wild about Athletics?"
+    table.answer(GM, answer, dice=[6, 7])
+    assert f"Rolled 13, target {target}." in table.told()
+
+
 def test_be_r7_a_called_roll_waits_for_each_and_a_token_can_buy_it():
     table = seated(ada(tokens=1), bo())
     table.act(GM, "call_for_roll", who=["ada", "bo"], skill="Lore", edge="advantage")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from astragal.games.below.checks import skill_roll
+from astragal.games.below.checks import allow_element, skill_roll
 from astragal.games.below.edges import Roll, Source
 from astragal.games.below.fate import cannot_spend, succeed_by_fate
 from astragal.games.below.rolling import (
@@ -41,12 +41,16 @@ RESISTED = Outcome("resister", "The resister holds", 0, "mixed")
 PREVAILS = Outcome("challenger", "The challenger wins", 1, "good")
 
 
+def _words_for(me: Person, element: str) -> list[str]:
+    return [word for stat in ELEMENTS[element] for word in me.described(stat)]
+
+
 @question
 def approach(ctx: Context, me: Person, entry: Entry, difficulty: int, tokens: bool) -> OneOf[str]:
     """Gives an Element, or `BY_FATE`."""
     options = [Option("roll", "Roll", entry.element)]
-    for element, pair in ELEMENTS.items() if entry.tier(me) else ():
-        words = [word for stat in pair for word in me.described(stat)]
+    for element in ELEMENTS if entry.tier(me) else ():
+        words = _words_for(me, element)
         if words and me.element(element) > me.element(entry.element):
             label = f"Roll with {element.title()} {me.element(element)}"
             options.append(Option(element, label, element, f"If the GM agrees: {', '.join(words)}"))
@@ -54,6 +58,23 @@ def approach(ctx: Context, me: Person, entry: Entry, difficulty: int, tokens: bo
         options.append(Option(BY_FATE, "Succeed, for a Fate Token", BY_FATE))
     prompt = f"The GM calls for {entry.name}, at Difficulty {difficulty}."
     return OneOf(me, prompt, options, "roll", rule="BE-08", always=True, wants="either")
+
+
+def _agreed(ctx: Context, who: Person, entry: Entry, way: str) -> str:
+    """BE-08: another Element needs the GM's consent, here as in a check."""
+    if way in (BY_FATE, entry.element):
+        return way
+    words = " or ".join(_words_for(who, way))
+    return way if allow_element(ctx, who, entry, way, words) else entry.element
+
+
+@step
+def _approaches(
+    ctx: Context, rollers: tuple[tuple[Person, Entry], ...], difficulty: int, tokens: bool
+) -> tuple[str, ...]:
+    """All are settled before anyone rolls."""
+    ways = ctx.ask_all([approach.of(*each, difficulty, tokens) for each in rollers])
+    return tuple([_agreed(ctx, *each, way) for each, way in zip(rollers, ways, strict=True)])
 
 
 def _roll_for(ctx: Context, who: Person, entry: Entry, difficulty: int, element: str = "") -> Roll:
@@ -77,14 +98,8 @@ def called_check(
     ctx: Context, me: Person, *, skill: ListedSkill, difficulty: Difficulty, edge: EdgeInput
 ) -> None:
     entry, number = entry_called(ctx, skill), difficulty_of(ctx, difficulty)
-    ctx.settle(_attempt(ctx, me, entry, number, approach(ctx, me, entry, number, True), edge).key)
-
-
-@step
-def _ask_the_group(
-    ctx: Context, who: tuple[Person, ...], entry: Entry, difficulty: int
-) -> tuple[str, ...]:
-    return ctx.ask_all([approach.of(each, entry, difficulty, True) for each in who])
+    (way,) = _approaches(ctx, ((me, entry),), number, True)
+    ctx.settle(_attempt(ctx, me, entry, number, way, edge).key)
 
 
 Awake = Targets("Who", Person, lambda who, _: not helpless(_, who), everyone=True)
@@ -106,7 +121,7 @@ def call_for_roll(
         for each in who:
             ctx.start(called_check, each, skill=skill, difficulty=str(number), edge=edge)
         return
-    ways = _ask_the_group(ctx, who, entry, number)
+    ways = _approaches(ctx, tuple([(each, entry) for each in who]), number, True)
     results = [_attempt(ctx, e, entry, number, w, edge) for e, w in zip(who, ways, strict=True)]
     passed = sum(result.worth for result in results)
     spoiled = CATASTROPHE in results
@@ -141,7 +156,7 @@ def contest(
             difficulty = _printed(who, entry, difficulty)
     ways = [entry.element for _, entry in people]
     if ask:
-        ways = [*ctx.ask_all([approach.of(*side, difficulty, False) for side in people])]
+        ways = [*_approaches(ctx, tuple(people), difficulty, False)]
     rolled = {
         who.id: _side(ctx, who, entry, difficulty, how, foe)
         for (who, entry), how in zip(people, ways, strict=True)

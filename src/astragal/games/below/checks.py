@@ -99,10 +99,9 @@ DescriptorInput = Annotated[str | None, Choice("Another Element, by being", _des
 
 
 @question
-def allow_element(ctx: Context, me: Person, entry: Entry, descriptor: str) -> OneOf[bool]:
-    stat, _, word = descriptor.partition(":")
+def allow_element(ctx: Context, me: Person, entry: Entry, element: str, word: str) -> OneOf[bool]:
     options = [
-        Option("allow", f"Allow {ELEMENT_OF[stat].title()}", True),
+        Option("allow", f"Allow {element.title()}", True),
         Option("refuse", f"Keep {entry.element.title()}", False),
     ]
     prompt = f"Can {me.name} be {word} about {entry.name}?"
@@ -111,8 +110,9 @@ def allow_element(ctx: Context, me: Person, entry: Entry, descriptor: str) -> On
 
 def argued_element(ctx: Context, me: Person, entry: Entry, descriptor: str | None) -> str:
     """BE-08: another Element takes a Descriptor and the GM's consent."""
-    element = ELEMENT_OF[descriptor.partition(":")[0]] if descriptor else entry.element
-    if descriptor and element != entry.element and allow_element(ctx, me, entry, descriptor):
+    stat, _, word = (descriptor or "").partition(":")
+    element = ELEMENT_OF.get(stat, entry.element)
+    if element != entry.element and allow_element(ctx, me, entry, element, word):
         return element
     return entry.element
 
