@@ -182,8 +182,8 @@ def test_be_11_be_61_a_helper_shares_the_catastrophe():
 # Opposed and group rolls
 
 
-def sneak(table, resister="bo", challenger="ada"):
-    inputs = {"challenger": challenger, "skill": "Stealth", "resister": resister}
+def sneak(table, resister="bo", challenger="ada", **edges):
+    inputs = {"challenger": challenger, "skill": "Stealth", "resister": resister} | edges
     table.act(GM, "opposed_roll", resists_with="Perception", **inputs)
 
 
@@ -247,6 +247,38 @@ def test_be_08_another_element_takes_the_gms_consent_in_a_called_roll_too(call, 
     assert table.question(GM).prompt == "Can Ada be Brutal or Wild about Athletics?"
     table.answer(GM, answer, dice=[6, 7])
     assert f"Rolled 13, target {target}." in table.told()
+
+
+@pytest.mark.parametrize("group", [False, True])
+def test_be_72_a_called_roll_that_needs_sight_hinders_only_the_blinded(group):
+    table = seated(ada("blinded"), bo())
+    call = {"skill": "Perception", "needs": ["sight"], "group": group}
+    table.act(GM, "call_for_roll", who=["ada", "bo"], **call)
+    table.answer("ada", dice=() if group else [1, 5, 6])
+    table.answer("bo", dice=[1, 5, 6, 1, 5] if group else [1, 5])
+    assert "Rolled 11" in table.told() and "Rolled 6" in table.told()
+
+
+def test_be_04_be_09_each_side_of_a_contest_has_its_own_edge():
+    table = seated(ada(), bo())
+    faces = [1, 2, 9, 1, 5, 9]
+    sneak(table, challengers_edge="advantage", resisters_edge="disadvantage")
+    table.answer("ada")
+    table.answer("bo", dice=faces)
+    assert "Rolled 3" in table.told() and "Rolled 14" in table.told()
+    edges = {"runners_edge": "advantage", "chasers_edge": "disadvantage"}
+    table.act(GM, "chase", runner="ada", chaser="bo", dice=faces, **edges)
+    assert "Bo moves half" in table.told()
+
+
+@pytest.mark.parametrize("action", ["stabilize", "treat_venom"])
+def test_be_04_be_08_tending_someone_is_a_skill_roll_like_any_other(action):
+    medic = ada("flustered", skills={"First Aid": 2, "Medicine": 2}, ferocity=6, descriptors=BRUTAL)
+    table = seated(medic, bo("envenomed", health_levels=-1))
+    assert edge(table, "compose", disadvantages=1) == "Disadvantage"
+    table.act("ada", action, who="bo", descriptor="ferocity:Brutal", advantages=1)
+    table.answer(GM, "allow", dice=[6, 7, 10])
+    assert "Rolled 13, target 13." in table.told()
 
 
 def test_be_r7_a_called_roll_waits_for_each_and_a_token_can_buy_it():

@@ -1,9 +1,9 @@
 """Rolls that the GM calls for: from each, from a group, and from two who want opposite things."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from astragal.games.below.checks import allow_element, skill_roll
+from astragal.games.below.checks import ONLY_IF, allow_element, skill_roll
 from astragal.games.below.edges import Roll, Source
 from astragal.games.below.fate import cannot_spend, succeed_by_fate
 from astragal.games.below.rolling import (
@@ -21,12 +21,16 @@ from astragal.games.below.skills import Entry, ListedSkill, entry_called, listed
 from astragal.games.below.terms import ELEMENTS
 from astragal.games.below.turns import helpless, refuse
 from astragal.rules import (
+    EDGES,
     Choice,
+    Choices,
     Context,
+    Edge,
     EdgeInput,
     OneOf,
     Option,
     Outcome,
+    Reader,
     Refusal,
     Target,
     Targets,
@@ -39,6 +43,24 @@ from astragal.rules import (
 BY_FATE = "token"
 RESISTED = Outcome("resister", "The resister holds", 0, "mixed")
 PREVAILS = Outcome("challenger", "The challenger wins", 1, "good")
+
+
+def _anyone_hindered(world: Reader, _: object) -> bool:
+    return any(each.cases(who) for who in world.present(Person) for each, _ in ONLY_IF.values())
+
+
+Needs = Annotated[
+    tuple[str, ...],
+    Choices(
+        "What applies", {key: label for key, (_, label) in ONLY_IF.items()}, when=_anyone_hindered
+    ),
+]
+
+
+class Side(NamedTuple):
+    who: Fighter
+    entry: Entry
+    edge: Edge = "none"
 
 
 def _words_for(me: Person, element: str) -> list[str]:
@@ -82,24 +104,40 @@ def _roll_for(ctx: Context, who: Person, entry: Entry, difficulty: int, element:
     return skill_roll(ctx, who, entry, difficulty, element, f"{who.name}’s {entry.name}")
 
 
+def _gms_call(edge: Edge) -> Source:
+    return Source("The GM’s call", (edge == "advantage") - (edge == "disadvantage"))
+
+
 @step
 def _attempt(
-    ctx: Context, who: Person, entry: Entry, difficulty: int, how: str, edge: str
+    ctx: Context,
+    who: Person,
+    entry: Entry,
+    difficulty: int,
+    how: str,
+    edge: Edge,
+    needs: tuple[str, ...],
 ) -> Outcome:
     if how == BY_FATE:
         succeed_by_fate(ctx, who, f"{entry.name}.")
         return SUCCESS
-    called = Source("The GM’s call", (edge == "advantage") - (edge == "disadvantage"))
-    return make_roll(ctx, who, _roll_for(ctx, who, entry, difficulty, how).plus(called)).result
+    roll = _roll_for(ctx, who, entry, difficulty, how).plus(_gms_call(edge), tags=needs)
+    return make_roll(ctx, who, roll).result
 
 
 @action("", by="rules", outcomes=RESULTS)
 def called_check(
-    ctx: Context, me: Person, *, skill: ListedSkill, difficulty: Difficulty, edge: EdgeInput
+    ctx: Context,
+    me: Person,
+    *,
+    skill: ListedSkill,
+    difficulty: Difficulty,
+    edge: EdgeInput,
+    needs: Needs = (),
 ) -> None:
     entry, number = entry_called(ctx, skill), difficulty_of(ctx, difficulty)
     (way,) = _approaches(ctx, ((me, entry),), number, True)
-    ctx.settle(_attempt(ctx, me, entry, number, way, edge).key)
+    ctx.settle(_attempt(ctx, me, entry, number, way, edge, needs).key)
 
 
 Awake = Targets("Who", Person, lambda who, _: not helpless(_, who), everyone=True)
@@ -113,16 +151,22 @@ def call_for_roll(
     skill: ListedSkill,
     difficulty: Difficulty = "usual",
     edge: EdgeInput = "none",
+    needs: Needs = (),
     group: Annotated[bool, Toggle("As a group", note="At least half must succeed")] = False,
 ) -> None:
     entry, number = entry_called(ctx, skill), difficulty_of(ctx, difficulty)
     ctx.tell(f"The GM calls for {entry.name}{', as a group' * group}, at Difficulty {number}.")
     if not group:
         for each in who:
-            ctx.start(called_check, each, skill=skill, difficulty=str(number), edge=edge)
+            ctx.start(
+                called_check, each, skill=skill, difficulty=str(number), edge=edge, needs=needs
+            )
         return
     ways = _approaches(ctx, tuple([(each, entry) for each in who]), number, True)
-    results = [_attempt(ctx, e, entry, number, w, edge) for e, w in zip(who, ways, strict=True)]
+    results = [
+        _attempt(ctx, each, entry, number, way, edge, needs)
+        for each, way in zip(who, ways, strict=True)
+    ]
     passed = sum(result.worth for result in results)
     spoiled = CATASTROPHE in results
     text = "A catastrophe spoils it for all." if spoiled else f"{passed} of {len(who)} succeed."
@@ -134,9 +178,11 @@ def call_for_roll(
 
 
 @step
-def _side(ctx: Context, who: Person, entry: Entry, difficulty: int, how: str, foe: str) -> Reading:
-    roll = _roll_for(ctx, who, entry, difficulty, how).plus(tags=("opposed",))
-    return make_roll(ctx, who, replace(roll, against=foe))
+def _roll_against(ctx: Context, side: Side, difficulty: int, element: str, foe: str) -> Reading:
+    assert isinstance(side.who, Person)
+    roll = _roll_for(ctx, side.who, side.entry, difficulty, element)
+    roll = roll.plus(_gms_call(side.edge), tags=("opposed",))
+    return make_roll(ctx, side.who, replace(roll, against=foe))
 
 
 def _printed(creature: Creature, entry: Entry, otherwise: int) -> int:
@@ -144,26 +190,25 @@ def _printed(creature: Creature, entry: Entry, otherwise: int) -> int:
 
 
 def contest(
-    ctx: Context, sides: tuple[tuple[Fighter, Entry], ...], difficulty: int, ask: bool = False
+    ctx: Context, sides: tuple[Side, Side], difficulty: int, ask: bool = False
 ) -> tuple[Reading, ...]:
     """BE-09. BE-10: a creature's printed number is the Difficulty, and it succeeds exactly when
     its opponent does not."""
-    people = [(who, entry) for who, entry in sides if isinstance(who, Person)]
+    people = tuple((who, entry) for who, entry, _ in sides if isinstance(who, Person))
     if not people:
         raise Refusal("Creatures never roll against each other; say who wins.")
-    for who, entry in sides:
+    for who, entry, _ in sides:
         if isinstance(who, Creature):
             difficulty = _printed(who, entry, difficulty)
-    ways = [entry.element for _, entry in people]
-    if ask:
-        ways = [*_approaches(ctx, tuple(people), difficulty, False)]
+    ways = _approaches(ctx, people, difficulty, False) if ask else [e.element for _, e in people]
+    elements = {who.id: way for (who, _), way in zip(people, ways, strict=True)}
     rolled = {
-        who.id: _side(ctx, who, entry, difficulty, how, foe)
-        for (who, entry), how in zip(people, ways, strict=True)
-        for foe in [next(other.id for other, _ in sides if other.id != who.id)]
+        side.who.id: _roll_against(ctx, side, difficulty, elements[side.who.id], other.who.id)
+        for side, other in (sides, sides[::-1])
+        if side.who.id in elements
     }
-    unrolled = Reading(FAILURE if next(iter(rolled.values())).result.worth else SUCCESS)
-    return tuple(rolled.get(who.id, unrolled) for who, _ in sides)
+    unrolled = Reading(FAILURE if any(each.result.worth for each in rolled.values()) else SUCCESS)
+    return tuple(rolled.get(side.who.id, unrolled) for side in sides)
 
 
 def challenger_wins(challenger: Reading, resister: Reading) -> bool:
@@ -193,10 +238,15 @@ def opposed_roll(
     resister: Annotated[Fighter, Target("Resister", Fighter)],
     resists_with: Annotated[str, Choice("Resists with", listed_skills)],
     difficulty: Difficulty = "usual",
+    challengers_edge: Annotated[Edge, Choice("Challenger’s edge", EDGES)] = "none",
+    resisters_edge: Annotated[Edge, Choice("Resister’s edge", EDGES)] = "none",
 ) -> None:
     _two(challenger, resister)
-    sides = (challenger, entry_called(ctx, skill)), (resister, entry_called(ctx, resists_with))
-    ctx.tell(" against ".join(f"{who.name}’s {entry.name}" for who, entry in sides) + ".")
+    sides = (
+        Side(challenger, entry_called(ctx, skill), challengers_edge),
+        Side(resister, entry_called(ctx, resists_with), resisters_edge),
+    )
+    ctx.tell(" against ".join(f"{who.name}’s {entry.name}" for who, entry, _ in sides) + ".")
     won = challenger_wins(*contest(ctx, sides, difficulty_of(ctx, difficulty), ask=True))
     ctx.settle((PREVAILS if won else RESISTED).key)
     ctx.tell(headline=f"{(challenger if won else resister).name} wins", rule="BE-09")
@@ -215,11 +265,14 @@ def chase(
     *,
     runner: Annotated[Fighter, Target("Runner", Fighter)],
     chaser: Annotated[Fighter, Target("Chaser", Fighter)],
+    runners_edge: Annotated[Edge, Choice("Runner’s edge", EDGES)] = "none",
+    chasers_edge: Annotated[Edge, Choice("Chaser’s edge", EDGES)] = "none",
 ) -> None:
     _two(runner, chaser)
     ctx.tell(f"{chaser.name} chases {runner.name}.")
     entry = entry_called(ctx, "Athletics")
-    readings = contest(ctx, ((runner, entry), (chaser, entry)), ctx.rulings(BelowRulings).chase)
+    sides = Side(runner, entry, runners_edge), Side(chaser, entry, chasers_edge)
+    readings = contest(ctx, sides, ctx.rulings(BelowRulings).chase)
     lagging = [w for w, r in zip((runner, chaser), readings, strict=True) if not r.result.worth]
     lone = lagging[0] if len(lagging) == 1 else None
     headline = f"{lone.name} moves half" if lone else "Both keep their pace"

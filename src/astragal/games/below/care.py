@@ -5,8 +5,8 @@ from typing import Annotated
 
 from astragal.games.below import conditions as c
 from astragal.games.below.afflictions import afflict, relieve
-from astragal.games.below.checks import roll_as_action, skill_roll
-from astragal.games.below.edges import Roll
+from astragal.games.below.checks import DescriptorInput, argued_roll, roll_as_action
+from astragal.games.below.edges import Advantages, Disadvantages, Roll, by_hand
 from astragal.games.below.harm import pay_ki, set_level
 from astragal.games.below.items import Gift
 from astragal.games.below.powers import price_of
@@ -84,10 +84,18 @@ def _not_flustered(world: Reader, me: Person) -> str | None:
     unavailable=_not_flustered,
     icon="shield",
 )
-def compose(ctx: Context, me: Person, *, difficulty: Difficulty = "usual") -> None:
+def compose(
+    ctx: Context,
+    me: Person,
+    *,
+    difficulty: Difficulty = "usual",
+    advantages: Advantages = 0,
+    disadvantages: Disadvantages = 0,
+) -> None:
     presence = Modifier("Presence", shown(ctx, me, "presence"))
     parts = presence, Modifier("Difficulty", difficulty_of(ctx, difficulty))
-    result = roll_as_action(ctx, me, Roll("Regain composure", parts))
+    roll = Roll("Regain composure", parts, sources=by_hand(advantages, disadvantages))
+    result = roll_as_action(ctx, me, roll)
     ctx.settle(result.key)
     if result.worth:
         relieve(ctx, me, c.FLUSTERED)
@@ -138,14 +146,17 @@ def stabilize(
     who: Annotated[Fighter, Target("Who", Fighter, _is_dying)],
     difficulty: Difficulty = "usual",
     kit: Annotated[bool, Toggle("With a trauma kit", note="It needs no roll")] = False,
+    advantages: Advantages = 0,
+    disadvantages: Disadvantages = 0,
+    descriptor: DescriptorInput = None,
 ) -> None:
     result = SUCCESS
     if kit:
         ctx.declare(f"A trauma kit for {who.name}", "No roll is needed")
         spend(ctx, me, "Trauma kit")
     else:
-        roll = skill_roll(ctx, me, entry_called(ctx, "First Aid"), difficulty_of(ctx, difficulty))
-        result = roll_as_action(ctx, me, roll)
+        roll = argued_roll(ctx, me, entry_called(ctx, "First Aid"), difficulty, descriptor)
+        result = roll_as_action(ctx, ctx.now(me), roll.plus(*by_hand(advantages, disadvantages)))
     ctx.settle(result.key)
     if result.worth:
         _stabilize(ctx, who)
@@ -187,6 +198,9 @@ def treat_venom(
     who: Annotated[Fighter, Target("Who", Fighter, _is_envenomed, oneself=True)],
     difficulty: Difficulty = "usual",
     antitoxin: Annotated[bool, Toggle("With antitoxin", note="It needs no roll")] = False,
+    advantages: Advantages = 0,
+    disadvantages: Disadvantages = 0,
+    descriptor: DescriptorInput = None,
 ) -> None:
     if antitoxin:
         ctx.declare(f"Antitoxin for {who.name}", "No roll is needed")
@@ -195,8 +209,8 @@ def treat_venom(
         relieve(ctx, who, c.ENVENOMED, c.TENDED)
         return
     refuse(not_in_a_fight(ctx, me))
-    roll = skill_roll(ctx, me, entry_called(ctx, "Medicine"), difficulty_of(ctx, difficulty))
-    result = roll_as_action(ctx, me, roll)
+    roll = argued_roll(ctx, me, entry_called(ctx, "Medicine"), difficulty, descriptor)
+    result = roll_as_action(ctx, ctx.now(me), roll.plus(*by_hand(advantages, disadvantages)))
     ctx.settle(result.key)
     if result.worth:
         c.TENDED.give(ctx, who, seconds=DAY, uses=1)

@@ -65,7 +65,7 @@ ONLY_IF = {
     "sight": (c.BLINDED, "Needs sight"),
     "hearing": (c.DEAFENED, "Needs hearing"),
     "composure": (c.FLUSTERED, "Needs composure"),
-    "fear": (c.FRIGHTENED, "Against what I fear"),
+    "fear": (c.FRIGHTENED, "Faces a fear"),
 }
 NO_SKILL = Entry(name="No fitting Skill", id="untrained")
 
@@ -115,6 +115,14 @@ def argued_element(ctx: Context, me: Person, entry: Entry, descriptor: str | Non
     if element != entry.element and allow_element(ctx, me, entry, element, word):
         return element
     return entry.element
+
+
+def argued_roll(
+    ctx: Context, me: Person, entry: Entry, difficulty: str, descriptor: str | None
+) -> Roll:
+    """The Untrained add no Element, so they have none to argue for."""
+    element = argued_element(ctx, me, entry, descriptor if entry.tier(me) else None)
+    return skill_roll(ctx, ctx.now(me), entry, difficulty_of(ctx, difficulty), element)
 
 
 def _situations(world: Reader, me: Person) -> dict[str, str]:
@@ -177,16 +185,14 @@ def check(
     if unhurried and place_of(ctx, me):
         raise Refusal("No one can take their time in a fight; declare Slow for Careful Work.")
     entry = NO_SKILL if skill == NO_SKILL.key else entry_called(ctx, skill)
-    element = argued_element(ctx, me, entry, descriptor if entry.tier(me) else None)
-    me = ctx.now(me)
-    roll = skill_roll(ctx, me, entry, difficulty_of(ctx, difficulty), element).plus(
+    roll = argued_roll(ctx, me, entry, difficulty, descriptor).plus(
         *(SITUATIONS[each] for each in situation if each in SITUATIONS),
         *([Source(f"Unhurried: {UNHURRIED[unhurried]}", 1)] if unhurried else []),
         *by_hand(advantages, disadvantages),
         tags=situation,
     )
     cost = "slow" if "careful" in situation else "one" if "action" in situation else "free"
-    ctx.settle(roll_as_action(ctx, me, roll, cost).key)
+    ctx.settle(roll_as_action(ctx, ctx.now(me), roll, cost).key)
     if "tempt_fate" in situation:
         gain_tokens(ctx, me, 1, f"{me.name} tempted fate.", "BE-R7")
 

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Annotated
 
 from astragal.games.below.afflictions import afflict
-from astragal.games.below.calls import challenger_wins, contest
+from astragal.games.below.calls import Side, challenger_wins, contest
 from astragal.games.below.conditions import SURPRISED
 from astragal.games.below.harm import pay_ki
 from astragal.games.below.rolling import D10, difficulty_of, shown
@@ -153,7 +153,7 @@ def spot_ambush(
     ctx: Context, me: Fighter, *, lurker: Annotated[Fighter, Target("Lurker", Fighter)]
 ) -> None:
     """BE-65: the one who watches is the resister."""
-    sides = (lurker, entry_called(ctx, "Stealth")), (me, entry_called(ctx, "Perception"))
+    sides = Side(lurker, entry_called(ctx, "Stealth")), Side(me, entry_called(ctx, "Perception"))
     if challenger_wins(*contest(ctx, sides, difficulty_of(ctx))):
         afflict(ctx, me, SURPRISED)
 
