@@ -281,6 +281,18 @@ def test_be_04_be_08_tending_someone_is_a_skill_roll_like_any_other(action):
     assert "Rolled 13, target 13." in table.told()
 
 
+@pytest.mark.parametrize("out", [{"health_levels": 0}, {"sanity": -1}])
+def test_be_45_be_69_be_r4_those_who_cannot_act_do_not_roll_their_side(out):
+    table = seated(ada(), bo(**out), ghoul())
+    sneak(table)
+    table.answer("ada", dice=[2, 3])
+    assert table.outcome == "challenger"
+    sneak(table, "bo", "ghoul")
+    assert table.outcome == "challenger"
+    table.act(GM, "start_fight", who=["bo"], lurker="ghoul", dice=[5])
+    assert "surprised" in conditions(table["bo"])
+
+
 def test_be_r7_a_called_roll_waits_for_each_and_a_token_can_buy_it():
     table = seated(ada(tokens=1), bo())
     table.act(GM, "call_for_roll", who=["ada", "bo"], skill="Lore", edge="advantage")

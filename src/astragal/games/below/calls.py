@@ -193,10 +193,11 @@ def contest(
     ctx: Context, sides: tuple[Side, Side], difficulty: int, ask: bool = False
 ) -> tuple[Reading, ...]:
     """BE-09. BE-10: a creature's printed number is the Difficulty, and it succeeds exactly when
-    its opponent does not."""
-    people = tuple((who, entry) for who, entry, _ in sides if isinstance(who, Person))
-    if not people:
+    its opponent does not. Whoever cannot act fails without a roll."""
+    if not any(isinstance(side.who, Person) for side in sides):
         raise Refusal("Creatures never roll against each other; say who wins.")
+    able = [side for side in sides if not helpless(ctx, side.who)]
+    people = tuple((who, entry) for who, entry, _ in able if isinstance(who, Person))
     for who, entry, _ in sides:
         if isinstance(who, Creature):
             difficulty = _printed(who, entry, difficulty)
@@ -207,8 +208,11 @@ def contest(
         for side, other in (sides, sides[::-1])
         if side.who.id in elements
     }
-    unrolled = Reading(FAILURE if any(each.result.worth for each in rolled.values()) else SUCCESS)
-    return tuple(rolled.get(side.who.id, unrolled) for side in sides)
+    beaten = any(each.result.worth for each in rolled.values())
+    return tuple(
+        rolled.get(side.who.id, Reading(SUCCESS if side in able and not beaten else FAILURE))
+        for side in sides
+    )
 
 
 def challenger_wins(challenger: Reading, resister: Reading) -> bool:
