@@ -18,12 +18,18 @@ def test_be_24_the_lucky_number(dice, advantages, tokens):
     assert table["ada"].tokens == tokens
 
 
-def test_be_24_be_r7_it_counts_to_hit_but_not_in_a_pool_or_a_reroll():
+def test_be_24_be_r7_it_counts_to_hit_and_on_a_reroll_but_not_in_a_pool():
     table = duel(klotho=6, dice=2, ki=0, abilities=("never_off_balance_1",))
     shoot(table, [3, 3, 3, 3])
     shoot(table, CATASTROPHE)
     table.answer("ada", "reroll", dice=[3, 3, 6, 6])
-    assert table["ada"].tokens == 1
+    assert table["ada"].tokens == 2
+
+
+def test_be_24_be_r3_it_counts_on_a_masters_reroll():
+    table = seated(ada(klotho=6, skills={"Lore": 5}))
+    table.act("ada", "check", skill="Lore", dice=[10, 10, 10, 3, 3, 9])
+    assert (table.outcome, table["ada"].tokens) == ("failure", 1)
 
 
 def test_be_r7_tokens_past_three_times_stamina_are_lost():

@@ -158,26 +158,31 @@ def _mishap(ctx: Context, who: Fighter, roll: Roll) -> None:
         OFF_BALANCE.give(ctx, each, ends=NEXT_TURN)
 
 
-def throw(ctx: Context, who: Fighter, roll: Roll) -> Reading:
-    """For a roll that has been weighed and declared."""
-    for effect in roll.used:
-        use_effect(ctx, who, effect)
+def _roll_once(ctx: Context, who: Fighter, roll: Roll) -> Reading:
+    """BE-24. Only a 20 is ever rerolled, so no roll earns a second Token."""
     lucky = who.klotho if isinstance(who, Person) and who.holds_tokens else 0
     opposed = "opposed" in roll.tags
     reading = core_roll(ctx, roll.target, roll.edge, roll.tier, lucky, opposed)
     if reading.lucky and isinstance(who, Person):
         gain_tokens(ctx, who, 1, f"{lucky} is {who.name}’s Lucky Number.", "BE-24")
-        reading = Reading(reading.result, margin=reading.margin)
+        return Reading(reading.result, margin=reading.margin)
+    return reading
+
+
+def throw(ctx: Context, who: Fighter, roll: Roll) -> Reading:
+    """For a roll that has been weighed and declared."""
+    for effect in roll.used:
+        use_effect(ctx, who, effect)
+    reading = _roll_once(ctx, who, roll)
     if reading.result is not CATASTROPHE:
         return reading
 
-    same = roll.target, roll.edge, roll.tier
     if SECOND_CHANCE(ctx, who, (roll, False))[1] and roll_again(ctx, who):
         ctx.tell(f"{who.name} rolls again.", rule="BE-62")
-        reading = core_roll(ctx, *same, 0, opposed)
+        reading = _roll_once(ctx, ctx.now(who), roll)
     if reading.result is CATASTROPHE and roll.tier == MASTER:
         ctx.tell("A Master rolls a catastrophe again.", rule="BE-R3")
-        reading = Reading(FAILURE if core_roll(ctx, *same).result.worth else CATASTROPHE)
+        reading = Reading(FAILURE if _roll_once(ctx, who, roll).result.worth else CATASTROPHE)
         label = reading.result.label
         ctx.tell("Only a success softens it.", headline=label, tone="bad", rule="BE-R3")
     if reading.result is CATASTROPHE:
