@@ -116,13 +116,15 @@ def test_be_76_rest_does_not_end_it_and_antitoxin_does():
 
 
 @pytest.mark.parametrize(("condition", "dice"), [("bleeding", [3]), ("on_fire", [2, 3])])
-def test_be_77_dice_at_each_rounds_end_until_someone_stops_it(condition, dice):
+def test_be_77_dice_at_each_rounds_end_until_a_normal_action_stops_it(condition, dice):
     table = fight(seated(ada(), bo()), bo="fast")
     afflict(table, condition)
-    next_round(table, dice, bo="fast")
+    with pytest.raises(Refusal, match="Normal action"):
+        table.act("bo", "stanch", who="ada")
+    next_round(table, dice, bo="normal")
     assert table["ada"].health_levels == 6
     table.act("bo", "stanch", who="ada")
-    assert table["round-scene"].turns[0].done
+    assert table["place-scene-bo"].used == 1
     table.act(GM, "end_round")
     assert table["ada"].health_levels == 6
 

@@ -164,10 +164,10 @@ def stabilize(
 
 @action(
     "Stop the harm",
-    "One action stops Bleeding, or puts out a fire.",
+    "A Normal action stops Bleeding, or puts out a fire.",
     rules=("BE-77",),
     offers=_for_each(_is_open, "Stanch or smother: {}"),
-    unavailable=cannot_act,
+    unavailable=lambda world, me: cannot_pay(world, me, "normal"),
     icon="drop",
 )
 def stanch(

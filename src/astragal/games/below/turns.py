@@ -66,6 +66,8 @@ class Place(Record, tag="place/1", frozen=True, kw_only=True):
             return "That is an empowered action; it takes a Slow bracket that nothing has spoiled."
         if cost == "both" and self.actions(who) - self.used < 2:
             return "That takes both actions of a Normal bracket."
+        if cost == "normal" and self.declared == FAST and not self.staggered(who):
+            return "That takes a Normal action, and a Fast bracket has none."
         return None
 
     def paying(self, cost: str) -> "Place":
@@ -114,7 +116,7 @@ def helpless(_: object, who: Fighter) -> str | None:
 
 
 def cannot_pay(world: Reader, who: Fighter, cost: str = "one") -> str | None:
-    """`cost` is one of `COSTS`. Outside a fight there is time for anything."""
+    """`cost` is one of `COSTS`, or "normal" (BE-77). Outside a fight there is time for anything."""
     fight, place = this_round(world), place_of(world, who)
     if (reason := helpless(world, who)) or not (fight and place) or cost == "free":
         return reason
