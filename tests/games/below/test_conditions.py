@@ -86,6 +86,16 @@ def test_be_75_frightened_is_of_its_source_and_ends_with_the_scene():
     assert conditions(table["ada"]) == []
 
 
+def test_be_15_be_66_be_75_a_scene_outlasts_an_hour_but_not_a_day():
+    table = seated(ada(spends=2), bo())
+    for condition in ("flustered", "frightened", "grabbed"):
+        afflict(table, condition, source="bo")
+    wait(table, 1, "hours")
+    assert (len(conditions(table["ada"])), table["ada"].spends) == (3, 2)
+    wait(table, 1, "days")
+    assert (conditions(table["ada"]), table["ada"].spends) == ([], 0)
+
+
 def test_be_75_the_end_of_a_scene_does_not_name_a_hidden_foe():
     table = seated(ada(), ghoul(hidden=True, effects=(effect("frightened", ends="Scene"),)))
     table.act(GM, "end_scene")

@@ -95,7 +95,7 @@ def end_scene(ctx: Context) -> None:
 
 @action(
     "Pass time",
-    "Effects tick and run out.",
+    "Effects tick and run out. A Day or more ends the Scene.",
     id="pass_time",
     by="gm",
     rules=("BE-15",),
@@ -110,4 +110,6 @@ def let_time_pass(
 ) -> None:
     ctx.tell(f"Time passes: {span(count * BANDS[unit], ROUND)}.")
     drop_fleeting(ctx)
+    if count * BANDS[unit] >= DAY:  # BE-15: a Scene is the band below
+        close_scene(ctx)
     advance(ctx, count * BANDS[unit])
