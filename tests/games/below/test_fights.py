@@ -397,3 +397,19 @@ def test_be_r12_a_hold_and_lying_flat_outlast_a_round_but_not_the_fight():
     assert conditions(table["ada"]) == ["belly_down", "grabbed"]
     table.act(GM, "end_fight")
     assert conditions(table["ada"]) == []
+
+
+def test_be_r16_brace_and_study_end_with_the_fight():
+    table = fight(trio(), ada="slow", bo="slow")
+    table.act("ada", "take_stance", stance="braced")
+    table.act("bo", "study", target="ada")
+    table.act(GM, "end_fight")
+    assert conditions(table["ada"]) == conditions(table["bo"]) == []
+
+
+def test_be_61_be_r15_a_bystander_is_off_balance_through_the_next_round():
+    table = fight(trio(), bo="normal")
+    table.act("ada", "check", skill="Lore", dice=CATASTROPHE)
+    for left in (["off_balance"], []):
+        next_round(table, bo="normal")
+        assert conditions(table["ada"]) == left

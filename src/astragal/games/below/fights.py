@@ -6,7 +6,7 @@ from typing import Annotated
 
 from astragal.games.below.afflictions import afflict
 from astragal.games.below.calls import Side, challenger_wins, contest
-from astragal.games.below.conditions import SURPRISED
+from astragal.games.below.conditions import SURPRISED, THIS_TURN
 from astragal.games.below.harm import pay_ki
 from astragal.games.below.rolling import D10, difficulty_of, shown
 from astragal.games.below.sheet import Fighter, Person
@@ -29,6 +29,7 @@ from astragal.games.below.turns import (
     place_id,
     place_of,
     seat,
+    turn_begun,
 )
 from astragal.rules import (
     Choice,
@@ -257,14 +258,23 @@ def pass_turn(ctx: Context, me: Fighter) -> None:
     end_turn(ctx, me)
 
 
+def _close_turn(ctx: Context, who: Fighter) -> None:
+    """BE-R15: for a bystander, each round stands for a turn."""
+    if place_of(ctx, who):
+        end_turn(ctx, who)
+    else:
+        end_of(ctx, THIS_TURN, who)
+        ctx.change(who, turn_begun)
+
+
 def _close_round(ctx: Context) -> int | None:
     """Gives its number, unless the fight has moved on while a question waited. One that is
     ended again during that wait takes no second toll."""
     fight = this_round(ctx)
     assert fight is not None
-    for who in _in_it(ctx):
-        end_turn(ctx, who)
     if fight.phase != ENDING:
+        for who in ctx.present(Fighter):
+            _close_turn(ctx, who)
         ctx.set(fight, phase=ENDING)
         advance(ctx, ROUND)
     if not _is_round(ctx, fight.number):

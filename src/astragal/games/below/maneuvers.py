@@ -121,7 +121,7 @@ def take_stance(
     if condition is c.FULL_DEFENSE:
         shown(ctx, me, "atropos" if isinstance(me, Person) else "defense")
     if condition is c.BRACED:
-        condition.give(ctx, me, seconds=2 * ROUND)
+        condition.give(ctx, me, seconds=2 * ROUND, ends=c.FIGHT)
     else:
         condition.give(ctx, me, ends=c.FIGHT if condition is c.BELLY_DOWN else "round")
 
@@ -142,7 +142,7 @@ def _cannot_study(world: Reader, me: Fighter) -> str | None:
 def study(ctx: Context, me: Fighter, *, target: Annotated[Fighter, Target("Who", Fighter)]) -> None:
     spend(ctx, me, f"Studies {target.name}", "slow")
     name = f"Studying {target.name}"
-    c.STUDYING.give(ctx, me, name=name, seconds=2 * ROUND, source=target.id, uses=1)
+    c.STUDYING.give(ctx, me, name=name, seconds=2 * ROUND, ends=c.FIGHT, source=target.id, uses=1)
 
 
 def _no_action(world: Reader, me: Fighter) -> str | None:
