@@ -283,6 +283,14 @@ def test_be_73_be_r12_a_thing_holds_by_hardness_and_a_fallen_holder_lets_go():
         assert conditions(table["ada"]) == left
 
 
+def test_be_80_be_r12_a_holder_who_collapses_lets_go():
+    table = seated(ada(), bo(exhausted=4))
+    afflict(table, "grabbed", source="bo")
+    table.act(GM, "surroundings", who=["bo"], what="cold_water")
+    wait(table, 1, "minutes")
+    assert conditions(table["ada"]) == []
+
+
 def test_be_r16_be_42_disarm_bulldoze_and_brace():
     table = fight(seated(ada(), bo(potence=5)), ada="slow", bo="slow")
     table.act("ada", "disarm", target="bo", dice=[*HIT, 5, 6])

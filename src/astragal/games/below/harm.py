@@ -102,7 +102,7 @@ def set_level(ctx: Context, who: Fighter, kind: Kind, level: int) -> Fighter:
 def suffer(ctx: Context, who: Fighter, kind: Kind, through: int) -> None:
     """Take one attack's connecting dice, in the order of BE-R10."""
     if through and _lose_levels(ctx, who, kind, through):
-        _let_go(ctx, who)
+        let_go(ctx, who)
 
 
 @step
@@ -145,7 +145,9 @@ def _fall(ctx: Context, who: Fighter, kind: Kind) -> bool:
     return kind is PHYSICAL
 
 
-def _let_go(ctx: Context, holder: Fighter) -> None:
+def let_go(ctx: Context, holder: Fighter) -> None:
+    """BE-R12: a holder who drops holds no one."""
+
     def held(effect: Effect) -> bool:
         return effect.kind == GRABBED.id and effect.source == holder.id
 

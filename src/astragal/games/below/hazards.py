@@ -5,7 +5,7 @@ from typing import Annotated
 from astragal.games.below import conditions as c
 from astragal.games.below.afflictions import Everyone
 from astragal.games.below.edges import Roll
-from astragal.games.below.harm import dice_over, suffer
+from astragal.games.below.harm import dice_over, let_go, suffer
 from astragal.games.below.rolling import Difficulty, difficulty_of, element_part, make_roll, shown
 from astragal.games.below.sheet import BelowRulings, Fighter, Person
 from astragal.games.below.terms import PHYSICAL, ROUND
@@ -103,6 +103,7 @@ def tire(ctx: Context, who: Fighter) -> None:
     if ctx.add(who, exhausted=1).exhausted == 5:
         ctx.flag("Collapses")
         ctx.tell(headline=f"{who.name} collapses", tone="bad", rule="BE-R17")
+        let_go(ctx, who)
 
 
 def _wearies(condition: Condition) -> None:
