@@ -260,6 +260,17 @@ def test_be_43_be_r12_a_thing_loses_a_level_for_every_die():
     assert (table.outcome, "Wall breaks" in table.told()) == (4, True)
 
 
+def test_be_43_a_creature_or_a_physical_gift_can_break_cover_too():
+    gifts = Gift(name="Bolt", dice=2, kind="physical"), Gift(name="Spike", dice=2)
+    table = seated(ada(gifts=gifts, ki=1), ghoul(), Thing(id="door", hardness=4, levels=3))
+    table.act("ghoul", "attack_thing", thing="door", weapon="Attack", dice=[4, 5, 9])
+    assert table["door"].levels == 1
+    with pytest.raises(Refusal, match="no weapon"):
+        table.act("ada", "attack_thing", thing="door", weapon="Spike")
+    table.act("ada", "attack_thing", thing="door", weapon="Bolt", dice=[4, 5])
+    assert (table["door"].levels, table["ada"].ki) == (0, 0)
+
+
 def test_be_73_be_r12_be_r16_grabbing_and_escaping():
     table = seated(ada(potence=3), bo(potence=1), person("cy"))
     table.act("ada", "grab", target="bo", dice=[5, 6, 1, 2, 2])

@@ -3,12 +3,13 @@
 from typing import Annotated, ClassVar
 
 from astragal.games.below.aiming import no_attack_now
-from astragal.games.below.attacks import WeaponInput, weapons
+from astragal.games.below.attacks import weapons
 from astragal.games.below.harm import dice_over
-from astragal.games.below.items import WEAPON_TABLE, Armor
+from astragal.games.below.items import WEAPON_TABLE, Armor, Gift
+from astragal.games.below.powers import gift_blow, plain_attack
 from astragal.games.below.rolling import shown
-from astragal.games.below.sheet import Fighter, Person
-from astragal.games.below.striking import LEVELS, Blow, Wall, roll_dice
+from astragal.games.below.sheet import Creature, Fighter, Person
+from astragal.games.below.striking import LEVELS, Blow, Wall, power, roll_dice
 from astragal.games.below.terms import PHYSICAL
 from astragal.games.below.turns import (
     cannot_act,
@@ -18,6 +19,7 @@ from astragal.games.below.turns import (
     spend,
 )
 from astragal.rules import (
+    Choice,
     Context,
     Field,
     Item,
@@ -147,9 +149,33 @@ def force(
     _wear_down(ctx, thing, levels)
 
 
+def _physical_gifts(me: Fighter) -> dict[str, Gift]:
+    gifts: tuple[Gift, ...] = getattr(me, "gifts", ())
+    return {f"gift:{gift.key}": gift for gift in gifts if gift.dice and gift.kind == PHYSICAL.id}
+
+
+def _means(world: Reader, me: Fighter) -> dict[str, str]:
+    gifts = {key: gift.name for key, gift in _physical_gifts(me).items()}
+    if isinstance(me, Person):
+        return {key: weapon.name for key, weapon in weapons(world, me).items()} | gifts
+    return {"attack": "Attack"} | gifts
+
+
+def _blow_at_a_thing(ctx: Context, me: Fighter, means: str) -> Blow:
+    """BE-R12: it needs no roll to hit."""
+    gift = _physical_gifts(me).get(means)
+    if not gift and isinstance(me, Creature):
+        gift = plain_attack(ctx, me)
+    if gift:
+        return gift_blow(ctx, me, gift.having(sure=True), me, "")
+    assert isinstance(me, Person)
+    used = weapons(ctx, me)[means]
+    return Blow(used.name, PHYSICAL, used.dice, None, cost=used.cost)
+
+
 @action(
     "Attack a thing",
-    "If the GM agrees that this weapon could hurt it.",
+    "If the GM agrees that this could hurt it.",
     rules=("BE-43", "BE-R12"),
     outcomes=tuple(LEVELS),
     offers=lambda world, _: _if_any(world, "Attack a thing"),
@@ -157,14 +183,17 @@ def force(
     icon="aim",
     group="Strength",
 )
-def attack_thing(ctx: Context, me: Person, *, thing: Unbroken, weapon: WeaponInput) -> None:
-    used = weapons(ctx, me)[weapon]
-    refuse(cannot_pay(ctx, me, used.cost))
-    pool = f"{used.dice}d10"
-    ctx.declare(f"{used.name} against {thing.name}", f"Hardness {thing.hardness}", dice=pool)
-    spend(ctx, me, used.name, used.cost)
-    wall = Wall("Hardness", thing.hardness, thing.levels)
-    levels = roll_dice(ctx, me, Blow(used.name, PHYSICAL, used.dice, None), wall, False)
+def attack_thing(
+    ctx: Context, me: Fighter, *, thing: Unbroken, weapon: Annotated[str, Choice("With", _means)]
+) -> None:
+    blow = _blow_at_a_thing(ctx, me, weapon)
+    refuse(cannot_pay(ctx, me, blow.cost))
+    pool = f"{blow.dice}d10"
+    ctx.declare(f"{blow.name} against {thing.name}", f"Hardness {thing.hardness}", dice=pool)
+    spend(ctx, me, blow.name, blow.cost)
+    if blow.ki:
+        power(ctx, me, blow.ki)
+    levels = roll_dice(ctx, me, blow, Wall("Hardness", thing.hardness, thing.levels), False)
     ctx.settle(levels)
     _wear_down(ctx, thing, levels)
 
