@@ -339,3 +339,8 @@ def test_be_r5_be_46_a_rule_still_works_when_its_skill_is_struck_off():
     table = seated(ada(stamina=4, skills={"First Aid": 2}), bo(health_levels=-1))
     table.act("skills", "remove_item", field="entries", item="First Aid")
     assert table.preview("ada", "stabilize", who="bo").summary == "11 or under"
+
+
+def test_be_08_firearms_defaults_to_air():
+    table = seated(ada(skills={"Firearms": 2}, initiative=5))
+    assert table.preview("ada", "check", skill="Firearms").summary == "12 or under"

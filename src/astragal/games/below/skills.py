@@ -55,6 +55,7 @@ STARTING_LIST = SkillList(
         _cutting("Deception"),
         Entry(name="Driving", element="air", sort="physical", everyday=True),
         Entry(name="Etiquette", element="water", sort="social"),
+        Entry(name="Firearms", element="air", sort="physical"),
         Entry(name="First Aid", element="water"),
         _cutting("Insight", "moira"),
         _cutting("Intimidation"),
