@@ -104,7 +104,7 @@ def test_be_r5_be_18_what_xp_buys():
     table.act("ada", "raise_element", stat="health", descriptor="Hale")
     me = table["ada"]
     assert ([s.tier for s in me.skills], me.full_health, me.xp) == ([4, 1], 8, 46 - 6 - 1 - 36)
-    assert me.described("health") == ["Hale"]
+    assert (me.described("health"), me.health_levels) == (["Hale"], 8)
     with pytest.raises(Refusal, match="XP is 3; that needs 4"):
         table.act("ada", "raise_skill", skill="Perception")
 

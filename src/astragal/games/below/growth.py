@@ -6,7 +6,7 @@ from astragal.games.below.descriptors import bad_descriptor
 from astragal.games.below.items import Descriptors, Skill, names_in
 from astragal.games.below.sheet import BelowRulings, Person
 from astragal.games.below.skills import entries, entry_called
-from astragal.games.below.terms import ELEMENT_OF, MASTER, SUB_STATS, TIERS
+from astragal.games.below.terms import ELEMENT_OF, KINDS, MASTER, SUB_STATS, TIERS
 from astragal.games.below.turns import not_in_a_fight, refuse
 from astragal.rules import (
     Choice,
@@ -100,6 +100,9 @@ def raise_element(
     described = Descriptors(id=stat, name=", ".join(words))
     ctx.set(me, descriptors=(*without(me.descriptors, stat), described))
     ctx.add(me, **{stat: 1})
+    for kind in KINDS.values():
+        if kind.size == stat and me.level(kind) > 0:  # BE-19: the new Level has taken no hit
+            ctx.add(me, **{kind.track: 1})
 
 
 @action("Award XP", "Up to 5 a game.", by="gm", rules=("BE-R5",), icon="plus", group="Fate and XP")
