@@ -20,11 +20,12 @@ def test_be_39_be_35_be_r11_armor_stops_every_die_and_loses_one_level_at_most(di
     assert (table["bo"].armor[0].levels, table["bo"].health_levels) == (left, 7)
 
 
-def test_be_r11_a_table_can_let_a_criticals_free_dice_past_armor():
+@pytest.mark.parametrize(("face", "left"), [(5, 2), (6, 1)])
+def test_be_r11_be_39_a_table_can_let_a_criticals_free_dice_past_armor(face, left):
     table = duel(ki=0, foe={"armor": (VEST,)})
     table.edit("rulings", armor_stops_criticals=False)
-    shoot(table, [*CRITICAL, 9])
-    assert table["bo"].health_levels == 5
+    shoot(table, [*CRITICAL, face])
+    assert (table["bo"].health_levels, table["bo"].armor[0].levels) == (5, left)
 
 
 def test_be_39_be_r11_armor_stops_the_attack_that_breaks_it_and_no_more_until_repaired():

@@ -329,12 +329,12 @@ def test_a_fight_under_way_keeps_its_initiative_and_starts_the_round_again():
     assert (records["ada"].health_levels, conditions(records["ghoul"])) == (6, [])
 
 
-@pytest.mark.parametrize(("stops", "health"), [(True, 7), (False, 5)])
-def test_house_rules_hold(stops, health):
+@pytest.mark.parametrize(("stops", "left"), [(True, (7, 1)), (False, (5, 2))])
+def test_house_rules_hold(stops, left):
     dice = [*GHOUL_FIRST, *CRITICAL, 1, *MISS, *IDLE]
     rulings = {"armor_stops_criticals": stops}
     her = after(ada(armor=(VEST,)), ghoul(), dice=dice, rulings=rulings)["ada"]
-    assert (her.health_levels, her.armor[0].levels) == (health, 1)
+    assert (her.health_levels, her.armor[0].levels) == left
 
 
 def test_a_scar_opens_them_to_a_weapon():

@@ -192,13 +192,15 @@ def roll_attack(ctx: Context, me: Fighter, target: Fighter, attack: Attack) -> H
         return None
     critical = result is CRITICAL_SUCCESS
     target = ctx.now(target)
+    wall = _wall_of(target, blow.kind, armor)
     if not armor:
         shown(ctx, target, blow.kind.wall)
-    over = roll_dice(ctx, me, blow, _wall_of(target, blow.kind, armor), critical)
-    if not armor:
-        return Hit(over)
-    pierces = critical and not ctx.rulings(BelowRulings).armor_stops_criticals
-    return Hit(_unrolled(blow) if pierces else 0, dents=over > 0)
+        return Hit(roll_dice(ctx, me, blow, wall, critical))
+    past = 0
+    if critical and not ctx.rulings(BelowRulings).armor_stops_criticals:
+        past = _unrolled(blow)
+        wall = wall._replace(most=wall.most + past)
+    return Hit(past, dents=roll_dice(ctx, me, blow, wall, critical) > past)
 
 
 def land(ctx: Context, me: Fighter, target: Fighter, attack: Attack, hit: Hit) -> None:
