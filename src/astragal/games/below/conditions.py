@@ -9,8 +9,8 @@ FIGHT = "fight"
 """What lasts a fight ends with the Scene if there is none."""
 
 
-def _condition(name: str, text: str, rule: str, stacks: bool = False) -> Condition:
-    return Condition(name.lower().replace(" ", "_"), name, text, rule=rule, stacks=stacks)
+def _condition(name: str, text: str, rule: str) -> Condition:
+    return Condition(name.lower().replace(" ", "_"), name, text, rule=rule)
 
 
 # These follow from the tracks: see `Fighter.states`.

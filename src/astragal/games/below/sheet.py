@@ -320,7 +320,7 @@ class BelowRulings(Rulings, tag="rulings/1", frozen=True, kw_only=True):
     budgets_bind: Annotated[bool, Field("Creation refuses overspending", rule="BE-R5")] = False
     sunrise: Annotated[int, Field("The hour of sunrise", 0, 23, rule="BE-R7")] = 6
     sunrise_token: Annotated[bool, Field("A Fate Token at each sunrise", rule="BE-R7")] = True
-    fists: Annotated[int, Field("Dice of bare fists", 1, 10, rule="BE-R9")] = 1
+    fists: Annotated[int, Field("Dice of bare fists", 1, 10, rule="BE-29")] = 1
     armor_stops_criticals: Annotated[
         bool, Field("Armor stops a critical’s free dice", rule="BE-R11")
     ] = True
@@ -334,4 +334,4 @@ class BelowRulings(Rulings, tag="rulings/1", frozen=True, kw_only=True):
     sprint: Annotated[int, Field("A Sprint is Movement times", 1, 10, rule="BE-R16")] = 5
     chase: Annotated[int, Field("A chase’s Difficulty", 0, 10, rule="BE-R16")] = 6
     fall_meters: Annotated[int, Field("Meters fallen for each die", 1, 20, rule="BE-R18")] = 4
-    venom: Annotated[int, Field("Venom’s Difficulty", 0, 10, rule="BE-R18")] = 8
+    venom: Annotated[int, Field("Venom’s Difficulty", 0, 10, rule="BE-76")] = 8
