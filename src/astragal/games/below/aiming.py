@@ -92,7 +92,7 @@ def opening(world: Reader, me: Fighter) -> dict[str, object]:
     return start
 
 
-def taking(blow: Blow, aim: str | None, situation: tuple[str, ...], meters: int) -> Blow:
+def as_chosen(blow: Blow, aim: str | None, situation: tuple[str, ...], meters: int) -> Blow:
     """BE-40, BE-59: Aim gives Advantage; a called shot picks the Zone instead."""
     sources = blow.sources + tuple(SITUATIONS[each] for each in situation)
     if blow.kind is PHYSICAL:

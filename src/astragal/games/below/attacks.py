@@ -10,12 +10,12 @@ from astragal.games.below.aiming import (
     Distance,
     PlainAim,
     Situation,
+    as_chosen,
     cannot_attack,
     check_can_pay,
     make_attack,
     no_attack_now,
     opening,
-    taking,
 )
 from astragal.games.below.checks import DescriptorInput, argued_element
 from astragal.games.below.dozens import take_your_turn
@@ -118,7 +118,7 @@ def attack(
     blow = weapon_blow(
         ctx, me, weapons(ctx, me)[weapon], element, meters, by_hand(advantages, disadvantages)
     )
-    make_attack(ctx, me, target, taking(blow, aim, situation, meters))
+    make_attack(ctx, me, target, as_chosen(blow, aim, situation, meters))
 
 
 def _cutting_skills(world: Reader, me: Person) -> dict[str, str]:
@@ -159,4 +159,4 @@ def social_attack(
     me, target = ctx.now(me), ctx.now(target)
     to_hit, sources = element_part(ctx, me, element), by_hand(advantages, disadvantages)
     blow = Blow(entry.name, SOCIAL, entry.tier(me) + 1, to_hit, sources)
-    strike(ctx, me, target, taking(blow, aim, (), 0))
+    strike(ctx, me, target, as_chosen(blow, aim, (), 0))

@@ -221,7 +221,7 @@ def challenger_wins(challenger: Reading, resister: Reading) -> bool:
     return challenger.margin > resister.margin
 
 
-def _two(one: Fighter, other: Fighter) -> None:
+def _refuse_the_same(one: Fighter, other: Fighter) -> None:
     refuse(f"That is {one.name} twice; pick two sides." if one.id == other.id else None)
 
 
@@ -245,7 +245,7 @@ def opposed_roll(
     challengers_edge: Annotated[Edge, Choice("Challenger’s edge", EDGES)] = "none",
     resisters_edge: Annotated[Edge, Choice("Resister’s edge", EDGES)] = "none",
 ) -> None:
-    _two(challenger, resister)
+    _refuse_the_same(challenger, resister)
     sides = (
         Side(challenger, entry_called(ctx, skill), challengers_edge),
         Side(resister, entry_called(ctx, resists_with), resisters_edge),
@@ -272,7 +272,7 @@ def chase(
     runners_edge: Annotated[Edge, Choice("Runner’s edge", EDGES)] = "none",
     chasers_edge: Annotated[Edge, Choice("Chaser’s edge", EDGES)] = "none",
 ) -> None:
-    _two(runner, chaser)
+    _refuse_the_same(runner, chaser)
     ctx.tell(f"{chaser.name} chases {runner.name}.")
     entry = entry_called(ctx, "Athletics")
     sides = Side(runner, entry, runners_edge), Side(chaser, entry, chasers_edge)

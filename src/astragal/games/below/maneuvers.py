@@ -19,7 +19,7 @@ from astragal.rules import Choice, Context, Offer, Reader, Refusal, Target, Text
 
 GROUP = "More actions"
 PACES = {"move": "one", "dash": "both", "sprint": "slow", "jump": "one"}
-"""Multiples of Movement, and what each takes of a turn."""
+"""What each takes of a turn."""
 GROUNDS = {"open": "Open", "rough": "Rough, climbing or crawling", "wild": "Wild land"}
 SMALL = {"ready": "Ready an action", "draw": "Draw or stow", "reload": "Reload", "other": "Other"}
 STANCES = {

@@ -9,11 +9,11 @@ from astragal.games.below.aiming import (
     Distance,
     Situation,
     approaches,
+    as_chosen,
     cannot_attack,
     make_attack,
     no_attack_now,
     opening,
-    taking,
 )
 from astragal.games.below.conditions import BLINDED, DEAFENED
 from astragal.games.below.edges import Advantages, Disadvantages, Source, by_hand
@@ -120,7 +120,7 @@ def gift_attack(
     disadvantages: Disadvantages = 0,
 ) -> None:
     blow = gift_blow(ctx, me, gift, target, element, by_hand(advantages, disadvantages))
-    make_attack(ctx, me, target, taking(blow, aim, (), meters))
+    make_attack(ctx, me, target, as_chosen(blow, aim, (), meters))
 
 
 @action(
@@ -149,4 +149,4 @@ def creature_attack(
 ) -> None:
     gift = gift or plain_attack(ctx, me)
     blow = gift_blow(ctx, me, gift, target, "", by_hand(advantages, disadvantages))
-    make_attack(ctx, ctx.now(me), target, taking(blow, aim, situation, meters))
+    make_attack(ctx, ctx.now(me), target, as_chosen(blow, aim, situation, meters))

@@ -176,12 +176,12 @@ def _prepare(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> Attack:
         ctx.declare(f"{blow.name} against {target.name}", pool, dice=f"{blow.dice}d10")
     spend(ctx, me, blow.name, blow.cost)
     if blow.ki:
-        power(ctx, me, blow.ki)
+        pay_for_gift(ctx, me, blow.ki)
     return attack
 
 
 @step
-def power(ctx: Context, me: Fighter, ki: int) -> None:
+def pay_for_gift(ctx: Context, me: Fighter, ki: int) -> None:
     ctx.add(me, ki=-ki)
 
 
@@ -247,7 +247,7 @@ def pick_off(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> None:
         ctx.declare(f"{blow.name} against {target.name}", "No roll is needed")
     spend(ctx, me, blow.name, blow.cost)
     if blow.ki:
-        power(ctx, me, blow.ki)
+        pay_for_gift(ctx, me, blow.ki)
     hit = roll is None or throw(ctx, me, roll).result.worth
     ctx.settle((ON_THE_MARK if hit else MISS).key)
 

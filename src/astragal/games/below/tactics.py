@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Annotated, TypeVar, cast
 
 from astragal.games.below import conditions as c
-from astragal.games.below.aiming import approaches, physical_approaches, taking
+from astragal.games.below.aiming import approaches, as_chosen, physical_approaches
 from astragal.games.below.attacks import weapon_blow, weapons
 from astragal.games.below.care import recover, stanch
 from astragal.games.below.fights import initiative_order
@@ -21,7 +21,7 @@ from astragal.games.below.striking import (
     ki_infusion,
     land,
     line_up,
-    power,
+    pay_for_gift,
     roll_attack,
 )
 from astragal.games.below.terms import KINDS, PHYSICAL, ROUND, SOCIAL, SUB_STATS
@@ -302,7 +302,7 @@ def _attacks(ctx: Context, me: Fighter, target: Fighter, ki: str) -> tuple[Attac
     blows = (
         b for b in _blows(ctx, me, target) if b.kind is not SOCIAL and (ki == "spend" or not b.ki)
     )
-    return tuple(line_up(ctx, me, target, taking(blow, None, (), 1)) for blow in blows)
+    return tuple(line_up(ctx, me, target, as_chosen(blow, None, (), 1)) for blow in blows)
 
 
 def _blows(ctx: Context, me: Fighter, target: Fighter) -> Iterator[Blow]:
@@ -340,6 +340,6 @@ def _best(attacks: Sequence[Attack], target: Fighter, actions: int) -> Attack:
 
 def _attack(ctx: Context, me: Fighter, target: Fighter, attack: Attack) -> None:
     if attack.blow.ki:
-        power(ctx, me, attack.blow.ki)
+        pay_for_gift(ctx, me, attack.blow.ki)
     if hit := roll_attack(ctx, me, target, attack):
         land(ctx, me, target, attack, hit)

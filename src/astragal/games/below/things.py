@@ -9,7 +9,7 @@ from astragal.games.below.items import WEAPON_TABLE, Armor, Gift
 from astragal.games.below.powers import gift_blow, plain_attack
 from astragal.games.below.rolling import shown
 from astragal.games.below.sheet import Creature, Fighter, Person
-from astragal.games.below.striking import LEVELS, Blow, Wall, power, roll_dice
+from astragal.games.below.striking import LEVELS, Blow, Wall, pay_for_gift, roll_dice
 from astragal.games.below.terms import PHYSICAL
 from astragal.games.below.turns import (
     cannot_act,
@@ -192,7 +192,7 @@ def attack_thing(
     ctx.declare(f"{blow.name} against {thing.name}", f"Hardness {thing.hardness}", dice=pool)
     spend(ctx, me, blow.name, blow.cost)
     if blow.ki:
-        power(ctx, me, blow.ki)
+        pay_for_gift(ctx, me, blow.ki)
     levels = roll_dice(ctx, me, blow, Wall("Hardness", thing.hardness, thing.levels), False)
     ctx.settle(levels)
     _wear_down(ctx, thing, levels)
