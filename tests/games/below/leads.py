@@ -48,6 +48,7 @@ LEADS = (
     Lead(Act("pick_skills", "draft", {"adept": ["Lore"]}), [DRAFT]),
     Lead(Act("attack", "jun", AXE), faces=(3, 4, 1, 2, 9, 9)),
     Lead(Act("attack", "jun", AXE), faces=(10, 10)),
+    Lead(Act("attack", "jun", AXE | {"aim": "thing"})),
     Lead(Act("check", "jun", {"skill": "Athletics", "descriptor": DESCRIPTOR})),
     Lead(Act("take_levels", inputs={"who": ["jun"]}), [JUN.having(health_levels=1, ki=0)]),
     Lead(Act("take_levels", inputs={"who": ["jun"]}), [VETERAN]),
