@@ -218,3 +218,10 @@ def test_ms_r9_a_lodged_bullet_needs_a_surgeon_first():
     table.act("bo", "first_aid", who="ada", dice=[54])
     table.act("ada", "get_treatment", course="medpod:gunshot-5")
     assert conditions(table["ada"]) == ["in_treatment"]
+
+
+def test_ms_07_ms_11_ms_49_a_skill_helps_both_saves_of_a_rest():
+    table = aboard(ada(stress=12, health=3, skills=("Theology",)))
+    table.act(GM, "rest", who=["ada"], skill="Theology")
+    table.answer("ada", "rest", [43, 43])
+    assert (table["ada"].stress, table["ada"].health) == (9, 15)

@@ -230,3 +230,12 @@ def test_ms_r17_ms_33_a_laser_cutter_picks_its_wound_and_skips_a_round():
     table.act(GM, "end_round")
     attack(table, [FAIL], target="bo")
     assert table["ada"].weapons[0].shots == 4
+
+
+def test_ms_07_ms_21_ms_22_a_skill_helps_against_surprise_and_for_turn_order():
+    """43 is under 35 + 10, but not under 35."""
+    drilled, named = ada(skills=("Military Training",)), {"skill": "Military Training"}
+    table = fight(drilled, crew("bo"), thing(), surprise=True, dice=[43, 43], **named)
+    assert [conditions(table[who]) for who in ("ada", "bo")] == [[], ["surprised"]]
+    table.act(GM, "roll_turn_order", dice=[43, 43], **named)
+    assert [turn.id for turn in table["round-scene"].order] == ["ada", "thing", "bo"]

@@ -218,3 +218,19 @@ def test_the_clock_stops_after_60_ticks_and_says_what_is_left():
     wait(table, 3, "days", [PASS] * 60)
     assert table["clock"].now == 60 * HOUR
     assert "12 hours still to go" in table.told()
+
+
+@pytest.mark.parametrize(
+    ("hazard", "count", "unit", "dice"),
+    [
+        ("cold", 1, "hours", [43]),
+        ("no_rest", 13, "hours", [43]),
+        ("radiation_3", 1, "rounds", [43]),
+        ("toxic_air", 1, "rounds", [43, 1]),
+    ],
+)
+def test_ms_07_a_skill_helps_against_a_hazard_that_is_under_way(hazard, count, unit, dice):
+    table = in_(hazard, skills=("Athletics",))
+    table.act(GM, "start_hazard", hazard=hazard, who=["ada"], skill="Athletics")
+    wait(table, count, unit, dice)
+    assert (table["ada"].stress, table["ada"].health, len(table["ada"].effects)) == (5, 15, 1)

@@ -199,7 +199,21 @@ def skills_of(world: Reader, me: Fighter) -> dict[str, str]:
     return {n: f"{n} +{t.contractor_bonus if hired else t.bonus}" for n, t in tiers.items()}
 
 
+def _crew_skills(world: Reader, _: object) -> dict[str, str]:
+    names = sorted({name for me in world.present(Crew) for name in me.skills})
+    return {name: name for name in names}
+
+
+def if_held(who: Fighter, skill: str | None) -> str | None:
+    """MS-07, for a Skill that the Warden has named for everyone."""
+    return skill if skill in getattr(who, "skills", ()) else None
+
+
 SkillInput = Annotated[str | None, Choice("Skill", skills_of)]
+NamedSkill = Annotated[
+    str | None,
+    Choice("A Skill that helps", _crew_skills, note="For the rolls of those who have it"),
+]
 Stat = Annotated[str, Choice("Stat or Save", ROLLS)]
 
 

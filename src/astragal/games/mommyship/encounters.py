@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from astragal.games.mommyship.checks import Roll, passes
+from astragal.games.mommyship.checks import NamedSkill, Roll, SkillInput, if_held, passes
 from astragal.games.mommyship.conditions import introduce
 from astragal.games.mommyship.damage import land_held_hits
 from astragal.games.mommyship.ranges import Distance
@@ -74,6 +74,7 @@ def start_fight(
     threat: Annotated[str, Text("What will happen if no one acts", 500)] = "",
     surprise: Annotated[bool, Toggle("Surprise", note="A Fear Save, or lose this round")] = False,
     strict: Annotated[bool, Toggle("Strict turn order", note="By Speed Checks")] = False,
+    skill: NamedSkill = None,
 ) -> None:
     ctx.tell(threat, headline="Round 1", rule="MS-20")
     turns = (Turn.of(each, int(each.foe), group="Foes" if each.foe else "Crew") for each in who)
@@ -81,37 +82,38 @@ def start_fight(
     crew = tuple(each for each in who if isinstance(each, Crew))
     introduce(ctx, crew, "stranger")
     if surprise:
-        spring_on(ctx, who)
+        spring_on(ctx, who, skill)
     if strict:
-        _roll_for_order(ctx)
+        _roll_for_order(ctx, skill)
 
 
-def spring_on(ctx: Context, who: tuple[Fighter, ...]) -> None:
+def spring_on(ctx: Context, who: tuple[Fighter, ...], skill: str | None = None) -> None:
     for each in who:
         if not each.foe and is_aware(each):
-            ctx.start(surprised, each)
+            ctx.start(surprised, each, skill=if_held(each, skill))
 
 
 @action("", by="rules")
-def surprised(ctx: Context, me: Fighter) -> None:
-    if not passes(ctx, me, Roll("fear"), "Surprise!", "MS-21") and this_round(ctx):
+def surprised(ctx: Context, me: Fighter, *, skill: SkillInput = None) -> None:
+    if not passes(ctx, me, Roll("fear", skill), "Surprise!", "MS-21") and this_round(ctx):
         SURPRISED.give(ctx, me, ends="round")
         mark_turn(ctx, me, done=True, note="Surprised")
 
 
-def _roll_for_order(ctx: Context) -> None:
+def _roll_for_order(ctx: Context, skill: str | None) -> None:
     fight = ctx.set(_fight(ctx), phase=IN_ORDER)
     for each in ctx.present(Fighter):
         if fight.turn_of(each) and (each.foe or not is_aware(each)):
             rank, group = FOES if each.foe else AFTER
             mark_turn(ctx, each, rank=(rank,), group=group)
         elif fight.turn_of(each):
-            ctx.start(take_a_place, each)
+            ctx.start(take_a_place, each, skill=if_held(each, skill))
 
 
 @action("", by="rules")
-def take_a_place(ctx: Context, me: Fighter) -> None:
-    rank, group = BEFORE if passes(ctx, me, Roll("speed"), "Turn order.", "MS-22") else AFTER
+def take_a_place(ctx: Context, me: Fighter, *, skill: SkillInput = None) -> None:
+    quick = passes(ctx, me, Roll("speed", skill), "Turn order.", "MS-22")
+    rank, group = BEFORE if quick else AFTER
     mark_turn(ctx, me, rank=(rank,), group=group)
 
 
@@ -125,8 +127,8 @@ def take_a_place(ctx: Context, me: Fighter) -> None:
     icon="bolt",
     group="Fights",
 )
-def roll_turn_order(ctx: Context) -> None:
-    _roll_for_order(ctx)
+def roll_turn_order(ctx: Context, *, skill: NamedSkill = None) -> None:
+    _roll_for_order(ctx, skill)
 
 
 def _call_for_rolls(ctx: Context) -> None:

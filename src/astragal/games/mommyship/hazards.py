@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated, NamedTuple
 
 from astragal.games.mommyship.armor import through_proofing
-from astragal.games.mommyship.checks import Roll, passes
+from astragal.games.mommyship.checks import NamedSkill, Roll, if_held, passes
 from astragal.games.mommyship.death import die, knock_out
 from astragal.games.mommyship.edges import with_edge
 from astragal.games.mommyship.oxygen import (
@@ -43,6 +43,7 @@ from astragal.rules import (
     action,
     counted,
     end_effects,
+    replacing,
     time_now,
 )
 
@@ -70,8 +71,13 @@ THIRSTY = _hindering(
 )
 
 
-def _succumbs(ctx: Context, me: Crew, why: str, rule: str) -> bool:
-    return not (passes(ctx, me, Roll("body"), why, rule) or has_fallen(ctx, me))
+def _body_save(hazard: Effect) -> Roll:
+    """A hazard is `on` the Skill that helps against it, if any."""
+    return Roll("body", hazard.on or None)
+
+
+def _succumbs(ctx: Context, me: Crew, hazard: Effect, why: str, rule: str) -> bool:
+    return not (passes(ctx, me, _body_save(hazard), why, rule) or has_fallen(ctx, me))
 
 
 def _chokes(world: Reader, me: Crew, _: Effect) -> bool:
@@ -80,8 +86,8 @@ def _chokes(world: Reader, me: Crew, _: Effect) -> bool:
 
 
 @TOXIC_AIR.every(ROUND, when=_chokes)
-def breathe_poison(ctx: Context, me: Crew, _: Effect) -> None:
-    halved = passes(ctx, me, Roll("body"), "Toxic air.", "MS-37")
+def breathe_poison(ctx: Context, me: Crew, effect: Effect) -> None:
+    halved = passes(ctx, me, _body_save(effect), "Toxic air.", "MS-37")
     if has_fallen(ctx, me):
         return
     damage = roll_dice(ctx, "1d10") // (2 if halved else 1)
@@ -122,7 +128,7 @@ def irradiate(ctx: Context, me: Crew, effect: Effect) -> None:
     if _level(me, effect) == 2:
         ctx.tell(f"Radiation saps {me.name}.", rule="MS-46")
         ctx.change(me, _sapped)
-    elif _succumbs(ctx, me, "Lethal radiation.", "MS-46"):
+    elif _succumbs(ctx, me, effect, "Lethal radiation.", "MS-46"):
         days = roll_dice(ctx, "1d5")
         ctx.tell(f"{me.name} has {counted(days, 'day')} to live.", tone="bad", rule="MS-46")
         LETHAL_DOSE.give(ctx, me, seconds=days * DAY)
@@ -142,14 +148,14 @@ def _feels_it(world: Reader, me: Crew, effect: Effect) -> bool:
 @COLD.every(HOUR, when=_feels_it)
 @HEAT.every(HOUR, when=_feels_it)
 def endure(ctx: Context, me: Crew, effect: Effect) -> None:
-    if _succumbs(ctx, me, f"{effect.name}.", "MS-48"):
+    if _succumbs(ctx, me, effect, f"{effect.name}.", "MS-48"):
         ctx.tell(f"{me.name} succumbs to the {effect.kind}.", tone="bad", rule="MS-48")
         UNCONSCIOUS.give(ctx, me, source=effect.kind)
 
 
 @ON_THE_MOVE.every(HOUR, when=lambda _, me, __: is_aware(me))
 def tire(ctx: Context, me: Crew, effect: Effect) -> None:
-    if _succumbs(ctx, me, "Exhaustion.", "MS-41"):
+    if _succumbs(ctx, me, effect, "Exhaustion.", "MS-41"):
         ctx.tell(f"{me.name} takes 1 damage.", rule="MS-41")
         hurt(ctx, me, 1, "organic")
     if time_now(ctx) - effect.since >= DAY:
@@ -169,7 +175,7 @@ def starve(ctx: Context, me: Crew, _: Effect) -> None:
 
 @THIRSTY.on(STRAINING)
 def stay_upright(ctx: Context, me: Crew, able: bool) -> bool:
-    if able and not passes(ctx, me, Roll("body"), "Scarce water.", "MS-42"):
+    if able and not passes(ctx, me, _body_save(THIRSTY.cases(me)[0]), "Scarce water.", "MS-42"):
         knock_out(ctx, me, "A faint.", "MS-42")
         return False
     return able
@@ -222,14 +228,19 @@ def start_hazard(
     ],
     who: Everyone,
     damage: Annotated[int, Number("Damage a round", 1, 10, note="For corrosive air only")] = 1,
+    skill: NamedSkill = None,
 ) -> None:
     condition, label, level, delay, runs_out = HAZARDS[hazard]
     ctx.tell(f"{label or condition.name}.", rule=condition.rule)
     amount = damage if condition is CORROSIVE_AIR else level
     since = round_end(ctx) if condition.period == ROUND else time_now(ctx) + delay
     for me in who:
-        if amount or not any(_of(condition.id, me)):
-            draw_breath(ctx, condition.give(ctx, me, amount=amount, since=since, seconds=runs_out))
+        on = if_held(me, skill) or ""
+        if cases := condition.cases(me):
+            ctx.set(me, effects=replacing(me.effects, cases[0].having(amount=amount, on=on)))
+        elif not any(_of(condition.id, me)):
+            condition.give(ctx, me, amount=amount, on=on, since=since, seconds=runs_out)
+        draw_breath(ctx, me)
 
 
 def _present_hazards(world: Reader, _: object) -> dict[str, str]:

@@ -2,7 +2,14 @@
 
 from typing import Annotated
 
-from astragal.games.mommyship.checks import Roll, face_the_cost, roll_in_passing
+from astragal.games.mommyship.checks import (
+    NamedSkill,
+    Roll,
+    SkillInput,
+    face_the_cost,
+    if_held,
+    roll_in_passing,
+)
 from astragal.games.mommyship.edges import Source
 from astragal.games.mommyship.hazards import EXHAUSTED, ON_THE_MOVE
 from astragal.games.mommyship.rolling import RESULTS, Reading
@@ -49,13 +56,15 @@ def how_to_rest(ctx: Context, me: Crew, place: str) -> OneOf[Edge | None]:
 
 
 @step
-def _try_to_rest(ctx: Context, me: Crew, place: str) -> tuple[Crew, Roll, Reading] | None:
+def _try_to_rest(
+    ctx: Context, me: Crew, place: str, skill: str | None
+) -> tuple[Crew, Roll, Reading] | None:
     if not (leisure := how_to_rest(ctx, me, place)):
         return None
     me = ctx.now(me)
     unsafe = Source("An unsafe place", "disadvantage" if place == "unsafe" else "none")
     worst = min(SAVES, key=lambda save: getattr(me, save))
-    roll = Roll(worst, sources=(Source("Leisure", leisure), unsafe), tag="rest")
+    roll = Roll(worst, skill, sources=(Source("Leisure", leisure), unsafe), tag="rest")
     reading = roll_in_passing(ctx, me, roll, "Rest Save.", "MS-11")
     return me, roll, reading if reading.result.worth else Reading(reading.result)
 
@@ -71,11 +80,11 @@ def _rest_save(ctx: Context, me: Crew, roll: Roll, reading: Reading) -> None:
 
 
 @action("", by="rules")
-def heal_in_sleep(ctx: Context, me: Crew) -> None:
+def heal_in_sleep(ctx: Context, me: Crew, *, skill: SkillInput = None) -> None:
     if me.health == me.maximum_health or HEALED.cases(me) or UNDER_THE_CUP.cases(me):
         return
     HEALED.give(ctx, me, seconds=until_midnight(ctx))
-    roll = Roll("body", tag="heal")
+    roll = Roll("body", skill, tag="heal")
     result = roll_in_passing(ctx, me, roll, "Healing.", "MS-49").result
     if result.worth:
         ctx.change(me, lambda now: now.having(health=now.maximum_health))
@@ -84,13 +93,13 @@ def heal_in_sleep(ctx: Context, me: Crew) -> None:
 
 
 @action("", by="rules", outcomes=(NO_SAVE, *RESULTS))
-def rested(ctx: Context, me: Crew, *, hours: Hours, place: Place) -> None:
-    if tried := _try_to_rest(ctx, me, place):
+def rested(ctx: Context, me: Crew, *, hours: Hours, place: Place, skill: SkillInput = None) -> None:
+    if tried := _try_to_rest(ctx, me, place, skill):
         _rest_save(ctx, *tried)
     else:
         ctx.settle(NO_SAVE.key)
     if hours >= 6 and ctx.now(me).present:
-        ctx.start(heal_in_sleep, me)
+        ctx.start(heal_in_sleep, me, skill=skill)
 
 
 @action(
@@ -108,6 +117,7 @@ def rest(
     who: Annotated[tuple[Crew, ...], Targets("Who", Crew, everyone=True)],
     hours: Hours = 8,
     place: Place = "safe",
+    skill: NamedSkill = None,
 ) -> None:
     ctx.tell(f"They rest for {counted(hours, 'hour')}.")
     for me in who:
@@ -118,4 +128,4 @@ def rest(
         if (now := ctx.find(Crew, me.id)) and now.present:
             if hours >= 8:
                 EXHAUSTED.end(ctx, me)
-            ctx.start(rested, me, hours=hours, place=place)
+            ctx.start(rested, me, hours=hours, place=place, skill=if_held(now, skill))
