@@ -280,3 +280,11 @@ def test_ms_r21_a_foe_has_no_wound_effects_and_dies_at_its_last():
     assert (table["thing"].health, table["thing"].wounds, table["thing"].ap) == (7, 1, 1)
     damage(table, 8, who="thing")
     assert table["thing"].status == "dead"
+
+
+def test_ms_39_a_weapon_can_cause_bleeding_with_no_wound():
+    table = aboard(ada(wearing="Vest"), thing(ap=5))
+    for _ in range(2):
+        table.act(GM, "cause_bleeding", who=["ada", "thing"])
+    wait(table, 1, "rounds")
+    assert (table["ada"].health, table["ada"].wounds, table["thing"].health) == (13, 0, 198)

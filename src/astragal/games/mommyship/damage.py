@@ -8,7 +8,7 @@ from astragal.games.mommyship.edges import Source
 from astragal.games.mommyship.items import COLUMNS, read_dice
 from astragal.games.mommyship.ranges import band_between
 from astragal.games.mommyship.rolling import MARKS, roll_dice, roll_twice
-from astragal.games.mommyship.sheet import Fighter, Foe
+from astragal.games.mommyship.sheet import Contractor, Fighter, Foe
 from astragal.games.mommyship.species import MACHINE
 from astragal.games.mommyship.turns import (
     IN_ORDER,
@@ -17,8 +17,9 @@ from astragal.games.mommyship.turns import (
     UNCONSCIOUS,
     for_rounds,
     has_fallen,
+    round_end,
 )
-from astragal.games.mommyship.wounds import hurt, set_alight, wound
+from astragal.games.mommyship.wounds import BLEEDING, hurt, set_alight, wound
 from astragal.rules import (
     Choice,
     Condition,
@@ -223,3 +224,24 @@ def deal_wounds(
     hit = Hit(source="Something", wounds=wounds, column=column or "", wound_edge=wound_edge)
     for each in who:
         land(ctx, each, hit)
+
+
+@action(
+    "Cause Bleeding",
+    "For a weapon or a mishap. It adds to any that they have.",
+    by="gm",
+    rules=("MS-39",),
+    icon="drop",
+    group="Fights",
+)
+def cause_bleeding(
+    ctx: Context,
+    *,
+    who: Annotated[
+        tuple[Fighter, ...], Targets("Who", Fighter, lambda who, _: not isinstance(who, Contractor))
+    ],
+    amount: Annotated[int, Number("Damage a round", 1, 99)] = 1,
+) -> None:
+    for each in who:
+        ctx.tell(f"{each.name} gains Bleeding +{amount}.", rule="MS-39")
+        BLEEDING.give(ctx, each, amount=amount, since=round_end(ctx))

@@ -241,13 +241,13 @@ def can_suffer(_: Reader, who: Fighter, __: object = None) -> bool:
     return not UNDER_THE_CUP.cases(who)
 
 
-def bleeds(world: Reader, me: Crew, _: Effect) -> bool:
+def bleeds(world: Reader, me: Crew | Foe, _: Effect) -> bool:
     total = sum(effect.amount for effect in BLEEDING.cases(me))
     return can_suffer(world, me) and not (CLOTTED.cases(me) and total < me.maximum_health)
 
 
 @BLEEDING.every(ROUND, when=bleeds)
-def bleed(ctx: Context, me: Crew, effect: Effect) -> None:
+def bleed(ctx: Context, me: Crew | Foe, effect: Effect) -> None:
     ctx.tell(f"{me.name} bleeds for {effect.amount}.", rule="MS-39")
     hurt(ctx, me, effect.amount, "bleeding")
 
