@@ -234,3 +234,20 @@ def test_ms_07_a_skill_helps_against_a_hazard_that_is_under_way(hazard, count, u
     table.act(GM, "start_hazard", hazard=hazard, who=["ada"], skill="Athletics")
     wait(table, count, unit, dice)
     assert (table["ada"].stress, table["ada"].health, len(table["ada"].effects)) == (5, 15, 1)
+
+
+@pytest.mark.parametrize(
+    ("hazard", "count", "unit", "dice", "changed"),
+    [
+        ("radiation_2", 3, "rounds", [], {"body": 32}),
+        ("cold", 1, "hours", [FAIL], {"stress": 6}),
+        ("toxic_air", 721, "rounds", [FAIL, 7], {"health": 8}),
+    ],
+)
+def test_ms_28_a_broken_hazard_suit_keeps_nothing_out(hazard, count, unit, dice, changed):
+    """Its tank still gives 2 hours, which is 720 rounds."""
+    table = in_(hazard, wearing="Hazard Suit")
+    damage(table, 2)
+    damage(table, 1)
+    wait(table, count, unit, dice)
+    assert {name: getattr(table["ada"], name) for name in changed} == changed

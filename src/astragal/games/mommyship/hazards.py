@@ -14,6 +14,7 @@ from astragal.games.mommyship.oxygen import (
     TOXIC_AIR,
     breathes,
     draw_breath,
+    has_a_filter,
 )
 from astragal.games.mommyship.rolling import roll_dice
 from astragal.games.mommyship.sheet import SAVES, STATS, Crew
@@ -81,7 +82,7 @@ def _succumbs(ctx: Context, me: Crew, hazard: Effect, why: str, rule: str) -> bo
 
 
 def _chokes(world: Reader, me: Crew, _: Effect) -> bool:
-    masked = me.carries("Rebreather") or (me.suit and me.suit.filters) or SUIT_AIR.cases(me)
+    masked = has_a_filter(me) or SUIT_AIR.cases(me)
     return can_suffer(world, me) and breathes(me) and not (masked or is_immune(me, "bad air"))
 
 
@@ -107,7 +108,7 @@ def corrode(ctx: Context, me: Crew, effect: Effect) -> None:
 
 
 def _level(me: Crew, effect: Effect) -> int:
-    shielded = (me.suit and me.suit.shielded) or is_immune(me, "radiation")
+    shielded = ((suit := me.unbroken_suit) and suit.shielded) or is_immune(me, "radiation")
     return 0 if shielded else min(effect.amount, 3) - bool(ANTIRAD.cases(me))
 
 
@@ -140,7 +141,7 @@ def radiation_sickness(ctx: Context, me: Crew, _: Effect) -> None:
 
 
 def _feels_it(world: Reader, me: Crew, effect: Effect) -> bool:
-    proof = (me.suit and me.suit.insulated) or is_immune(me, effect.kind)
+    proof = ((suit := me.unbroken_suit) and suit.insulated) or is_immune(me, effect.kind)
     succumbed = any(case.source == effect.kind for case in UNCONSCIOUS.cases(me))
     return can_suffer(world, me) and not (proof or succumbed)
 

@@ -113,6 +113,11 @@ class Armor(Item, frozen=True, kw_only=True):
     price: Price = 0
 
     @property
+    def broken(self) -> bool:
+        """MS-28. Gear that never had any AP has none to lose."""
+        return self.ap == 0 < self.full_ap
+
+    @property
     def holds_air(self) -> bool:
         return self.air > 0 and (self.ap > 0 or not self.sealed)
 

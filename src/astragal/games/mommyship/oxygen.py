@@ -68,6 +68,10 @@ def breathes(me: Fighter) -> bool:
     return not me.has(MACHINE.id)
 
 
+def has_a_filter(me: Crew) -> bool:
+    return bool(me.carries("Rebreather") or ((suit := me.unbroken_suit) and suit.filters))
+
+
 def _rate(who: Fighter) -> int:
     return 2 if SHORT_OF_BREATH.cases(who) else 1
 
@@ -89,7 +93,7 @@ def draw_breath(ctx: Context, me: Crew, _: None = None) -> None:
     me = ctx.now(me)
     airless = breathes(me) and bool(NO_OXYGEN.cases(me))
     suit, empty = me.suit, {effect.source for effect in EMPTY_TANK.cases(me)}
-    unfiltered = TOXIC_AIR.cases(me) and not (me.carries("Rebreather") or (suit and suit.filters))
+    unfiltered = TOXIC_AIR.cases(me) and not has_a_filter(me)
     if not (airless or (breathes(me) and unfiltered)):
         SUIT_AIR.end(ctx, me)
         EMPTY_TANK.end(ctx, me)

@@ -73,6 +73,10 @@ class Crew(Fighter, tag="crew/1", frozen=True, kw_only=True):
         return best
 
     @property
+    def unbroken_suit(self) -> Armor | None:
+        return suit if (suit := self.suit) and not suit.broken else None
+
+    @property
     def ap(self) -> int:
         return suit.ap if (suit := self.suit) else 0
 
