@@ -251,3 +251,12 @@ def test_ms_28_a_broken_hazard_suit_keeps_nothing_out(hazard, count, unit, dice,
     damage(table, 1)
     wait(table, count, unit, dice)
     assert {name: getattr(table["ada"], name) for name in changed} == changed
+
+
+def test_ms_45_the_air_is_thin_only_while_there_are_too_many_to_breathe_it():
+    table = aboard(ada(), crew("bo"))
+    table.act(GM, "cut_life_support", capacity=3, dice=[1])
+    table.act(GM, "deal_wounds", who=["bo"], column="gore", dice=[9])
+    assert edges(table) == {}
+    table.act(GM, "hire", name="Pim", dice=[6])
+    assert edges(table) == hindered()

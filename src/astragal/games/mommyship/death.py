@@ -23,6 +23,7 @@ from astragal.rules import (
     Context,
     Effect,
     Field,
+    Moment,
     Offer,
     Reader,
     Refusal,
@@ -61,6 +62,7 @@ DEATH_TABLE = RuleTable(
     die=TABLE_D10,
 )
 SEEN = "seen"
+DIED = Moment[None]("someone has died")
 LETHAL = Condition(
     "lethal", "Lethal Injury", "A Death Save, unless aided in time.", rule="MS-34", stacks=True
 )
@@ -69,7 +71,7 @@ LETHAL = Condition(
 def die(ctx: Context, who: Fighter, how: str = "") -> None:
     ctx.flag("Death")
     ctx.tell(how, headline=f"{who.name} is dead", tone="bad")
-    ctx.set(who, status="dead")
+    DIED(ctx, ctx.set(who, status="dead"), None)
     if isinstance(who, Crew):
         ctx.tell("Crew who see this may need a Panic Check.", rule="MS-14", audience=GM)
 

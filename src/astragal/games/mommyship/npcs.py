@@ -7,6 +7,7 @@ from astragal.games.mommyship.checks import Roll, passes
 from astragal.games.mommyship.conditions import introduce
 from astragal.games.mommyship.edges import Source
 from astragal.games.mommyship.items import BANDS, COLUMNS, Weapon, credits
+from astragal.games.mommyship.oxygen import share_the_air
 from astragal.games.mommyship.rolling import dice_for, roll_dice
 from astragal.games.mommyship.sheet import Contractor, Crew, Foe
 from astragal.games.mommyship.skills import SKILLS
@@ -78,6 +79,7 @@ def hire(
     text = f"{name} signs on for {credits(hired.pay(ctx))} a month, with Loyalty {hired.loyalty}."
     ctx.tell(text, rule="MS-R21")
     ctx.create(hired)
+    share_the_air(ctx)
     introduce(ctx, ctx.present(Crew), "crewmate")
 
 
@@ -113,3 +115,4 @@ def pay_contractor(
     elif not passes(ctx, who, roll, "", "MS-R21"):
         ctx.tell(f"{who.name} walks off the job.", tone="bad", rule="MS-R21")
         ctx.set(who, status="away")
+        share_the_air(ctx)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from astragal.games.mommyship.armor import SUIT_CHANGED
 from astragal.games.mommyship.checks import Roll, passes
-from astragal.games.mommyship.death import death_save, die
+from astragal.games.mommyship.death import DIED, death_save, die
 from astragal.games.mommyship.edges import with_edge
 from astragal.games.mommyship.items import Armor
 from astragal.games.mommyship.rolling import roll_dice
@@ -157,6 +157,11 @@ def share_the_air(ctx: Context) -> None:
             THIN_AIR.end(ctx, who)
         if not ship.supply and isinstance(who, Crew):
             draw_breath(ctx, NO_OXYGEN.give(ctx, who, source=SHIP))
+
+
+@STALE_AIR.on(DIED)
+def one_fewer(ctx: Context, _: Fighter, __: None) -> None:
+    share_the_air(ctx)
 
 
 @RUNNING_DOWN.every(DAY, when=lambda world, ship, _: ship.supply or _can_breathe(world))
