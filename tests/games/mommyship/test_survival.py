@@ -1,5 +1,6 @@
 import pytest
 
+from astragal.games.mommyship.sheet import Contractor
 from tests.games.mommyship.aboard import (
     DAY,
     FAIL,
@@ -260,3 +261,15 @@ def test_ms_45_the_air_is_thin_only_while_there_are_too_many_to_breathe_it():
     assert edges(table) == {}
     table.act(GM, "hire", name="Pim", dice=[6])
     assert edges(table) == hindered()
+
+
+@pytest.mark.parametrize(("restored", "status"), [(False, "dead"), (True, "present")])
+def test_ms_43_ms_44_a_contractor_suffocates_when_the_ship_runs_out(restored, status):
+    table = aboard(Contractor(id="pim"))
+    table.act(GM, "cut_life_support", capacity=1, dice=[1])
+    wait(table, 1, "days", [1, 1])
+    wait(table, 2, "rounds", [4])
+    if restored:
+        table.act(GM, "restore_life_support")
+    wait(table, 2, "minutes")
+    assert table["pim"].status == status

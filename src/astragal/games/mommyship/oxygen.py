@@ -88,22 +88,27 @@ def _open_tank(ctx: Context, me: Crew, suit: Armor) -> None:
     SUIT_AIR.give(ctx, me, seconds=air // rate, on=str(rate), source=suit.key)
 
 
-def draw_breath(ctx: Context, me: Crew, _: None = None) -> None:
-    """Bring the tank and the choking into line with the air and the suit as they are now."""
-    me = ctx.now(me)
-    airless = breathes(me) and bool(NO_OXYGEN.cases(me))
+def _tend_tank(ctx: Context, me: Crew, airless: bool) -> bool:
+    """Gives whether they are breathing from it."""
     suit, empty = me.suit, {effect.source for effect in EMPTY_TANK.cases(me)}
     unfiltered = TOXIC_AIR.cases(me) and not has_a_filter(me)
     if not (airless or (breathes(me) and unfiltered)):
         SUIT_AIR.end(ctx, me)
         EMPTY_TANK.end(ctx, me)
     elif suit and suit.holds_air and suit.key not in empty:
-        airless = False
         _open_tank(ctx, me, suit)
+        return True
     else:
         SUIT_AIR.end(ctx, me)
+    return False
 
-    if not airless:
+
+def draw_breath(ctx: Context, me: Fighter, _: None = None) -> None:
+    """Bring the tank and the choking into line with the air and the suit as they are now."""
+    me = ctx.now(me)
+    airless = breathes(me) and bool(NO_OXYGEN.cases(me))
+    on_a_tank = isinstance(me, Crew) and _tend_tank(ctx, me, airless)
+    if on_a_tank or not airless:
         kinds = (CHOKING.id, SUFFOCATING.id)
         end_effects(ctx, me, lambda effect: effect.kind in kinds or effect.source == CHOKING.id)
     elif not (CHOKING.cases(me) or SUFFOCATING.cases(me)):
@@ -121,7 +126,7 @@ def tank_empties(ctx: Context, me: Crew, effect: Effect) -> None:
 
 
 @CHOKING.runs_out
-def black_out(ctx: Context, me: Crew, _: Effect) -> None:
+def black_out(ctx: Context, me: Fighter, _: Effect) -> None:
     minutes = roll_dice(ctx, "1d5")
     ctx.tell(f"{me.name} blacks out, with {counted(minutes, 'minute')} to live.", rule="MS-43")
     UNCONSCIOUS.give(ctx, me, source=CHOKING.id)
@@ -129,7 +134,7 @@ def black_out(ctx: Context, me: Crew, _: Effect) -> None:
 
 
 @SUFFOCATING.runs_out
-def suffocate(ctx: Context, me: Crew, _: Effect) -> None:
+def suffocate(ctx: Context, me: Fighter, _: Effect) -> None:
     die(ctx, me, "There was no air.")
 
 
@@ -155,7 +160,7 @@ def share_the_air(ctx: Context) -> None:
             THIN_AIR.give(ctx, who)
         else:
             THIN_AIR.end(ctx, who)
-        if not ship.supply and isinstance(who, Crew):
+        if not ship.supply:
             draw_breath(ctx, NO_OXYGEN.give(ctx, who, source=SHIP))
 
 
@@ -183,7 +188,7 @@ def breathe_it_down(ctx: Context, ship: LifeSupport, _: Effect) -> None:
 
 
 def _can_breathe(world: Reader) -> bool:
-    return any(isinstance(who, Crew) and not NO_OXYGEN.cases(who) for who in breathers(world))
+    return any(not NO_OXYGEN.cases(who) for who in breathers(world))
 
 
 def _is_off(world: Reader) -> bool:
@@ -226,5 +231,5 @@ def restore_life_support(ctx: Context) -> None:
     kinds = (STALE_AIR.id, EXERTED.id, THIN_AIR.id)
     for who in ctx.all(Fighter):
         end_effects(ctx, who, lambda effect: effect.kind in kinds or effect.source == SHIP)
-        if isinstance(who, Crew) and who.status in LIVING and not who.hidden:
+        if not who.foe and who.status in LIVING and not who.hidden:
             draw_breath(ctx, who)
