@@ -273,3 +273,16 @@ def test_ms_43_ms_44_a_contractor_suffocates_when_the_ship_runs_out(restored, st
         table.act(GM, "restore_life_support")
     wait(table, 2, "minutes")
     assert table["pim"].status == status
+
+
+def test_ms_r18_a_tank_refills_only_in_good_air():
+    table = in_("no_oxygen", wearing="Vaccsuit")
+    wait(table, 11, "hours")
+    for _ in range(2):
+        table.act("ada", "wear", armor="Vaccsuit")
+    assert time_left(table, "suit_air") == HOUR
+    table.act("ada", "wear", armor="Vaccsuit")
+    end(table, "no_oxygen")
+    table.act("ada", "wear", armor="Vaccsuit")
+    table.act(GM, "start_hazard", hazard="no_oxygen", who=["ada"])
+    assert time_left(table, "suit_air") == 12 * HOUR

@@ -28,6 +28,7 @@ from astragal.rules import (
     action,
     counted,
     end_effects,
+    take_item,
     time_now,
 )
 
@@ -37,6 +38,7 @@ TOXIC_AIR = Condition(
 )
 SUIT_AIR = Condition("suit_air", "Suit air", "Breathing from the tank.", rule="MS-R18")
 EMPTY_TANK = Condition("empty_tank", "Empty tank", "It refills in good air.", rule="MS-R18")
+SHUT_TANK = Condition("shut_tank", "Shut tank", "It is part used.", rule="MS-R18", quiet=True)
 CHOKING = Condition("choking", "Choking", "Unconscious when time runs out.", rule="MS-43")
 SUFFOCATING = Condition("suffocating", "Suffocating", "Dead when time runs out.", rule="MS-43")
 
@@ -76,15 +78,24 @@ def _rate(who: Fighter) -> int:
     return 2 if SHORT_OF_BREATH.cases(who) else 1
 
 
+def _shut_tank(ctx: Context, me: Crew) -> Crew:
+    """The effect is `on` the seconds of air that are left."""
+    for tank in SUIT_AIR.cases(me):
+        if tank.until is not None:
+            left = (tank.until - time_now(ctx)) * int(tank.on or 1)
+            SHUT_TANK.give(ctx, me, on=str(left), source=tank.source)
+    return SUIT_AIR.end(ctx, me)
+
+
 def _open_tank(ctx: Context, me: Crew, suit: Armor) -> None:
     """The effect is `on` the rate at which it was timed."""
     rate, air = _rate(me), suit.air * HOUR
-    for tank in SUIT_AIR.cases(me):
-        if tank.source == suit.key and tank.until is not None:
-            if tank.on == str(rate):
-                return
-            air = (tank.until - time_now(ctx)) * int(tank.on or 1)
-    SUIT_AIR.end(ctx, me)
+    if any((tank.source, tank.on) == (suit.key, str(rate)) for tank in SUIT_AIR.cases(me)):
+        return
+    for tank in SHUT_TANK.cases(_shut_tank(ctx, me)):
+        if tank.source == suit.key:
+            air = int(tank.on or air)
+            take_item(ctx, me, "effects", tank)
     SUIT_AIR.give(ctx, me, seconds=air // rate, on=str(rate), source=suit.key)
 
 
@@ -94,12 +105,13 @@ def _tend_tank(ctx: Context, me: Crew, airless: bool) -> bool:
     unfiltered = TOXIC_AIR.cases(me) and not has_a_filter(me)
     if not (airless or (breathes(me) and unfiltered)):
         SUIT_AIR.end(ctx, me)
+        SHUT_TANK.end(ctx, me)
         EMPTY_TANK.end(ctx, me)
     elif suit and suit.holds_air and suit.key not in empty:
         _open_tank(ctx, me, suit)
         return True
     else:
-        SUIT_AIR.end(ctx, me)
+        _shut_tank(ctx, me)
     return False
 
 
