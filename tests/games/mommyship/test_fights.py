@@ -239,3 +239,20 @@ def test_ms_07_ms_21_ms_22_a_skill_helps_against_surprise_and_for_turn_order():
     assert [conditions(table[who]) for who in ("ada", "bo")] == [[], ["surprised"]]
     table.act(GM, "roll_turn_order", dice=[43, 43], **named)
     assert [turn.id for turn in table["round-scene"].order] == ["ada", "thing", "bo"]
+
+
+@pytest.mark.parametrize(("speed", "exposed"), [(PASS, []), (FAIL, ["exposed"])])
+def test_ms_31_ms_22_in_strict_order_cover_is_back_at_your_next_turn(speed, exposed):
+    table = fight(ada(weapon="Revolver", cover=20), thing(), strict=True, dice=[speed])
+    attack(table, [FAIL])
+    table.act(GM, "end_round")
+    assert conditions(table["ada"]) == exposed
+    table.act("ada", "check", stat="smarts", dice=[PASS])
+    assert conditions(table["ada"]) == []
+
+
+def test_ms_31_a_foes_second_action_is_not_its_next_turn():
+    table = fight(ada(), thing(weapons=(REVOLVER[0].having(reloads=1),), cover=20))
+    attack(table, [FAIL], "thing", "ada")
+    table.act("thing", "reload", weapon="Revolver")
+    assert conditions(table["thing"]) == ["exposed"]

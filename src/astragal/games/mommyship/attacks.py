@@ -13,8 +13,8 @@ from astragal.games.mommyship.rolling import CRITICAL_SUCCESS, RESULTS
 from astragal.games.mommyship.sheet import Crew, Fighter
 from astragal.games.mommyship.turns import (
     FIGHTING,
-    IN_ORDER,
     STRAINING,
+    acts_first,
     cannot_act,
     for_rounds,
     take_turn,
@@ -109,9 +109,7 @@ def use_up(ctx: Context, me: Fighter, weapon: Weapon, ranged: bool) -> None:
     if weapon.special == "recharge":
         for_rounds(ctx, RECHARGING, me, 1, name=f"{weapon.name} recharging", on=weapon.key)
     if ranged and me.cover:
-        fight = this_round(ctx)
-        at_once = fight is not None and fight.phase != IN_ORDER
-        for_rounds(ctx, EXPOSED, me, 0 if at_once else 1, ends="turn")
+        for_rounds(ctx, EXPOSED, me, 0 if acts_first(ctx, me) else 1, ends="turn")
 
 
 @question

@@ -30,7 +30,7 @@ from astragal.games.mommyship.sheet import (
 )
 from astragal.games.mommyship.skills import tier_of
 from astragal.games.mommyship.stress import gain_stress
-from astragal.games.mommyship.turns import has_fallen, helpless
+from astragal.games.mommyship.turns import has_fallen, helpless, take_turn
 from astragal.rules import (
     Choice,
     Context,
@@ -47,7 +47,6 @@ from astragal.rules import (
     Targets,
     Text,
     action,
-    mark_turn,
     question,
     signed,
     step,
@@ -240,7 +239,7 @@ def check(
         raise Refusal(f"{reason} Only Saves can be rolled until that ends.")
     aim = announce(ctx, me, Roll(stat, skill, (situation(edge),)))
     if stat in STATS:
-        mark_turn(ctx, me, done=True)
+        take_turn(ctx, me, ROLLS[stat])
     _roll_own(ctx, me, aim)
 
 

@@ -8,7 +8,10 @@ from astragal.games.mommyship.damage import land_held_hits
 from astragal.games.mommyship.ranges import Distance
 from astragal.games.mommyship.sheet import Crew, Fighter, MommyshipRulings
 from astragal.games.mommyship.turns import (
+    AFTER,
+    BEFORE,
     COMMITTING,
+    FOES,
     IN_ORDER,
     ROLLING_AT_ONCE,
     ROUND,
@@ -34,8 +37,6 @@ from astragal.rules import (
     this_round,
     unless,
 )
-
-BEFORE, FOES, AFTER = (0, "Before the foes"), (1, "Foes"), (2, "After the foes")
 
 
 def _no_fight(world: Reader, _: object) -> str | None:

@@ -18,6 +18,7 @@ from astragal.rules import (
 
 ROUND = 10
 COMMITTING, ROLLING_AT_ONCE, IN_ORDER = "Commit", "All at once", "In order"
+BEFORE, FOES, AFTER = (0, "Before the foes"), (1, "Foes"), (2, "After the foes")
 FLEETING = "fleeting"
 """The source of an effect that an action can shake off."""
 
@@ -82,9 +83,19 @@ def not_in_a_fight(world: Reader, who: Fighter) -> str | None:
 
 
 def take_turn(ctx: Context, who: Fighter, doing: str) -> None:
-    if this_round(ctx):
-        end_of(ctx, "turn", who)
+    """A second action in a round is part of the same turn."""
+    if fight := this_round(ctx):
+        if not ((turn := fight.turn_of(who)) and turn.done):
+            end_of(ctx, "turn", who)
         mark_turn(ctx, who, done=True, note=doing)
+
+
+def acts_first(world: Reader, who: Fighter) -> bool:
+    """Whether their turn comes as a round opens, which is everyone's unless order is strict."""
+    if (fight := this_round(world)) is None:
+        return False
+    turn = fight.turn_of(who)
+    return fight.phase != IN_ORDER or bool(turn and turn.rank == BEFORE[:1])
 
 
 def round_end(world: Reader) -> int:
