@@ -225,3 +225,12 @@ def test_ms_07_ms_11_ms_49_a_skill_helps_both_saves_of_a_rest():
     table.act(GM, "rest", who=["ada"], skill="Theology")
     table.answer("ada", "rest", [43, 43])
     assert (table["ada"].stress, table["ada"].health) == (9, 15)
+
+
+@pytest.mark.parametrize(
+    ("hours", "dice", "health"), [(29, [FAIL], 3), (30, [FAIL, PASS], 15), (48, [PASS], 15)]
+)
+def test_ms_49_a_rest_of_two_days_has_two_tries_to_heal(hours, dice, health):
+    table = aboard(ada(health=3))
+    rest(table, hours, dice)
+    assert table["ada"].health == health

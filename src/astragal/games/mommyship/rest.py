@@ -80,9 +80,17 @@ def _rest_save(ctx: Context, me: Crew, roll: Roll, reading: Reading) -> None:
 
 
 @action("", by="rules")
-def heal_in_sleep(ctx: Context, me: Crew, *, skill: SkillInput = None) -> None:
-    if me.health == me.maximum_health or HEALED.cases(me) or UNDER_THE_CUP.cases(me):
+def heal_in_sleep(ctx: Context, me: Crew, *, hours: Hours = 6, skill: SkillInput = None) -> None:
+    """MS-49: a try after 6 hours, and another for each further day of the same rest."""
+    if HEALED.cases(me):
         return
+    for _ in range(1 + (hours - 6) // 24):
+        me = ctx.now(me)
+        if me.present and me.health < me.maximum_health and not UNDER_THE_CUP.cases(me):
+            _try_to_heal(ctx, me, skill)
+
+
+def _try_to_heal(ctx: Context, me: Crew, skill: str | None) -> None:
     HEALED.give(ctx, me, seconds=until_midnight(ctx))
     roll = Roll("body", skill, tag="heal")
     result = roll_in_passing(ctx, me, roll, "Healing.", "MS-49").result
@@ -99,7 +107,7 @@ def rested(ctx: Context, me: Crew, *, hours: Hours, place: Place, skill: SkillIn
     else:
         ctx.settle(NO_SAVE.key)
     if hours >= 6 and ctx.now(me).present:
-        ctx.start(heal_in_sleep, me, skill=skill)
+        ctx.start(heal_in_sleep, me, hours=hours, skill=skill)
 
 
 @action(
