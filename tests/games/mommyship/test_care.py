@@ -234,3 +234,11 @@ def test_ms_49_a_rest_of_two_days_has_two_tries_to_heal(hours, dice, health):
     table = aboard(ada(health=3))
     rest(table, hours, dice)
     assert table["ada"].health == health
+
+
+def test_ms_r9_the_winded_have_caught_their_breath_by_the_end_of_a_rest():
+    table = aboard(ada(stress=12))
+    table.act(GM, "deal_wounds", who=["ada"], column="blunt", dice=[0])
+    table.act(GM, "rest", who=["ada"], hours=1)
+    table.answer("ada", "rest", [24])
+    assert (table["ada"].stress, edges(table)) == (8, {})

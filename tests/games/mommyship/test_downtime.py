@@ -211,3 +211,9 @@ def test_ms_r21_a_hit_of_loyalty_or_more_wounds_a_contractor():
     assert table["pim"].wounds == 0
     damage(table, 5, who="pim")
     assert conditions(table["pim"]) == ["under_the_cup"]
+
+
+def test_ms_41_shore_leave_is_rest():
+    table = aboard(ada("exhausted", "on_the_move", credits=RICH))
+    table.act(GM, "shore_leave", who=["ada"], days=7, dice=[1, 1])
+    assert (conditions(table["ada"]), table["clock"].now) == ([], 7 * DAY)

@@ -14,7 +14,8 @@ from astragal.games.mommyship.edges import Source
 from astragal.games.mommyship.hazards import EXHAUSTED, ON_THE_MOVE
 from astragal.games.mommyship.rolling import RESULTS, Reading
 from astragal.games.mommyship.sheet import SAVES, Crew, MommyshipRulings
-from astragal.games.mommyship.turns import UNDER_THE_CUP, is_aware
+from astragal.games.mommyship.turns import FLEETING, UNDER_THE_CUP, is_aware
+from astragal.games.mommyship.wounds import BURNING
 from astragal.rules import (
     HOUR,
     Choice,
@@ -28,6 +29,7 @@ from astragal.rules import (
     Targets,
     action,
     counted,
+    end_effects,
     pass_time,
     question,
     step,
@@ -110,6 +112,21 @@ def rested(ctx: Context, me: Crew, *, hours: Hours, place: Place, skill: SkillIn
         ctx.start(heal_in_sleep, me, hours=hours, skill=skill)
 
 
+def rest_for(ctx: Context, who: tuple[Crew, ...], hours: int) -> list[Crew]:
+    """Passes the time, and gives those who have had all of it. They have caught their breath
+    (MS-R9), and after 8 hours are no longer exhausted (MS-41)."""
+    for me in who:
+        ON_THE_MOVE.end(ctx, me)
+    if not pass_time(ctx, hours * HOUR):
+        return []
+    resting = [now for me in who if (now := ctx.find(Crew, me.id)) and now.present]
+    for me in resting:
+        end_effects(ctx, me, lambda effect: effect.source == FLEETING and effect.kind != BURNING.id)
+        if hours >= 8:
+            EXHAUSTED.end(ctx, me)
+    return resting
+
+
 @action(
     "Rest",
     "The hours pass. Each player may make a Rest Save, and after 6 hours the hurt try to heal.",
@@ -128,12 +145,5 @@ def rest(
     skill: NamedSkill = None,
 ) -> None:
     ctx.tell(f"They rest for {counted(hours, 'hour')}.")
-    for me in who:
-        ON_THE_MOVE.end(ctx, me)
-    if not pass_time(ctx, hours * HOUR):
-        return
-    for me in who:
-        if (now := ctx.find(Crew, me.id)) and now.present:
-            if hours >= 8:
-                EXHAUSTED.end(ctx, me)
-            ctx.start(rested, me, hours=hours, place=place, skill=if_held(now, skill))
+    for me in rest_for(ctx, who, hours):
+        ctx.start(rested, me, hours=hours, place=place, skill=if_held(me, skill))

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from astragal.games.mommyship.checks import Roll, face_the_cost, roll_in_passing
 from astragal.games.mommyship.items import DEAREST, check_dice, credits
+from astragal.games.mommyship.rest import rest_for
 from astragal.games.mommyship.rolling import (
     CRITICAL_SUCCESS,
     FAILURE,
@@ -15,7 +16,6 @@ from astragal.games.mommyship.sheet import MAXIMUM_STRESS, SAVES, STATS, Crew, M
 from astragal.games.mommyship.training import IMPLANT, fit_implants
 from astragal.games.mommyship.turns import is_aware
 from astragal.rules import (
-    DAY,
     EDGES,
     Context,
     Edge,
@@ -29,7 +29,6 @@ from astragal.rules import (
     Targets,
     action,
     counted,
-    pass_time,
     question,
     this_round,
 )
@@ -150,8 +149,6 @@ def shore_leave(
         f"{counted(days, 'day')} in a class {PORT_TABLE.of(ctx).row(port).name} port.",
         rule="MS-R20",
     )
-    if not pass_time(ctx, days * DAY):
-        return
-    for each in who:
-        if (me := ctx.find(Crew, each.id)) and me.present and is_aware(me):
+    for me in rest_for(ctx, who, days * 24):
+        if is_aware(me):
             ctx.start(go_ashore, me, port=port, days=days)
