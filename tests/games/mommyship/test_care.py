@@ -242,3 +242,9 @@ def test_ms_r9_the_winded_have_caught_their_breath_by_the_end_of_a_rest():
     table.act(GM, "rest", who=["ada"], hours=1)
     table.answer("ada", "rest", [24])
     assert (table["ada"].stress, edges(table)) == (8, {})
+
+
+def test_ms_r9_a_concussed_surgeon_is_no_surgeon():
+    table = aboard(ada("needs_surgery", "lethal"), crew("bo", "concussed", skills=("Surgery",)))
+    table.act("bo", "first_aid", who="ada", dice=[PASS, PASS])
+    assert conditions(table["ada"]) == ["needs_surgery"]

@@ -10,7 +10,7 @@ from astragal.games.mommyship.ranges import check_reach, step_up_to
 from astragal.games.mommyship.rolling import RESULTS
 from astragal.games.mommyship.sheet import Crew, Fighter
 from astragal.games.mommyship.turns import DYING, FLEETING, cannot_act, take_turn
-from astragal.games.mommyship.wounds import BLEEDING, NEEDS_SURGERY
+from astragal.games.mommyship.wounds import BLEEDING, CONCUSSED, NEEDS_SURGERY
 from astragal.rules import (
     Context,
     Edge,
@@ -29,11 +29,16 @@ from astragal.rules import (
 MEDICAL_SKILLS = ("Surgery", "Field Medicine", "First Aid")
 
 
+def _medical_skills(me: Crew) -> list[str]:
+    """Best first. A concussion takes their use, and not only their bonus (MS-R9)."""
+    return [] if CONCUSSED.cases(me) else [name for name in MEDICAL_SKILLS if name in me.skills]
+
+
 def treatable(who: Fighter, me: Crew) -> set[str]:
     """The kinds of effect that `me` could end (MS-R10, MS-R11)."""
     kinds = {LETHAL.id, DYING.id}
     kinds |= {BLEEDING.id} if me.carries("First Aid Kit") else set()
-    kinds |= {NEEDS_SURGERY.id} if "Surgery" in me.skills else set()
+    kinds |= {NEEDS_SURGERY.id} if "Surgery" in _medical_skills(me) else set()
     return kinds & {effect.kind for effect in who.effects}
 
 
@@ -43,8 +48,7 @@ def _needs_aid(who: Fighter, me: Crew) -> bool:
 
 def _best_skill(me: Crew) -> str | None:
     doubted = {effect.on for effect in LOSS_OF_CONFIDENCE.cases(me)}
-    held = (name for name in MEDICAL_SKILLS if name in me.skills)
-    return min(held, key=lambda name: name in doubted, default=None)
+    return min(_medical_skills(me), key=lambda name: name in doubted, default=None)
 
 
 def _cannot_aid(world: Reader, me: Crew) -> str | None:
