@@ -71,6 +71,7 @@ LEADS = (
     Lead(Act("go_to_rolls"), [COMMITTING, MommyshipRulings(commit_on_screen=True)]),
     Lead(Act("roll_turn_order"), [AT_ONCE]),
     Lead(Act("end_round"), [AT_ONCE, BLEEDING, HELD]),
+    Lead(Act("ambush", inputs={"who": ["imre"]}), [AT_ONCE]),
     Lead(Act("end_fight"), [AT_ONCE]),
     Lead(Act("end_threat"), [TAM.having(effects=(effect("disadvantage", ends="threat"),))]),
     Lead(Act("end_hazard", inputs={"hazard": "cold", "who": ["tam"]}), [COLD]),

@@ -256,3 +256,12 @@ def test_ms_31_a_foes_second_action_is_not_its_next_turn():
     attack(table, [FAIL], "thing", "ada")
     table.act("thing", "reload", weapon="Revolver")
     assert conditions(table["thing"]) == ["exposed"]
+
+
+def test_ms_21_surprise_can_come_in_a_later_round_and_to_only_some():
+    table = fight(ada(), crew("bo"), thing())
+    table.act(GM, "end_round")
+    table.act(GM, "ambush", who=["ada"], dice=[FAIL])
+    assert [conditions(table[who]) for who in ("ada", "bo")] == [["surprised"], []]
+    table.act(GM, "end_round")
+    assert conditions(table["ada"]) == []

@@ -94,6 +94,27 @@ def spring_on(ctx: Context, who: tuple[Fighter, ...], skill: str | None = None) 
             ctx.start(surprised, each, skill=if_held(each, skill))
 
 
+@action(
+    "Surprise",
+    "For an ambush or a horror partway through. A Fear Save, or lose this round.",
+    by="gm",
+    rules=("MS-21",),
+    offers=unless(_no_fight, "Surprise"),
+    unavailable=_no_fight,
+    icon="bolt",
+    group="Fights",
+)
+def ambush(
+    ctx: Context,
+    *,
+    who: Annotated[
+        tuple[Fighter, ...], Targets("Who", Fighter, lambda who, _: not who.foe, everyone=True)
+    ],
+    skill: NamedSkill = None,
+) -> None:
+    spring_on(ctx, who, skill)
+
+
 @action("", by="rules")
 def surprised(ctx: Context, me: Fighter, *, skill: SkillInput = None) -> None:
     if not passes(ctx, me, Roll("fear", skill), "Surprise!", "MS-21") and this_round(ctx):
