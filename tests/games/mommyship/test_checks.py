@@ -188,3 +188,9 @@ def test_ms_26_the_spread_of_damage_to_a_foe_whose_health_is_secret():
     dealt = table.odds("ada", "attack", weapon="Combat Shotgun", target="thing").spreads[0]
     assert (dealt.label, dealt.mean) == ("Damage to Thing", Fraction(35, 100) * Fraction(39, 2))
     assert (dealt.after[-1].value, dealt.after[-1].chance) == (33, Fraction(35, 100_000))
+
+
+def test_ms_r14_a_patch_helps_with_a_skill_that_you_lack():
+    table = aboard(ada(gear=(Gear(name="Medic", helps="Field Medicine", bonus=2),)))
+    odds = table.odds("ada", "check", stat="smarts", skill="Field Medicine")
+    assert odds.least == Fraction(37, 100)

@@ -28,7 +28,7 @@ from astragal.games.mommyship.sheet import (
     MommyshipRulings,
     Npc,
 )
-from astragal.games.mommyship.skills import tier_of
+from astragal.games.mommyship.skills import SKILLS, tier_of
 from astragal.games.mommyship.stress import gain_stress
 from astragal.games.mommyship.turns import has_fallen, helpless, take_turn
 from astragal.rules import (
@@ -56,6 +56,7 @@ from astragal.rules import (
 ROLLS = {key: f"{name} Check" for key, name in STATS.items()} | {
     key: f"{name} Save" for key, name in SAVES.items()
 }
+_SKILL_NAMED = {name.lower(): name for name in SKILLS}
 SKILL_USED = Moment[Modifier]("a Skill is about to add its bonus")
 SAVE_FAILED = Moment[str]("someone has failed this Save")
 CLOSE_SAVE_FAILED = Moment[None]("Close crew have failed a Save")
@@ -91,9 +92,10 @@ def _skill_bonus(ctx: Context, who: Fighter, roll: Roll, skill: str) -> Modifier
     tier = tier_of(ctx, skill)
     if isinstance(who, Contractor):
         return Modifier(skill, tier.contractor_bonus, tier.name)
+    bonus, note = (tier.bonus, tier.name) if if_held(who, skill) else (0, "Only its Patch")
     if roll.stat in SAVES and not ctx.rulings(MommyshipRulings).skills_help_saves:
-        return Modifier(skill, tier.bonus, "Skills do not help Saves here", dropped=True)
-    return SKILL_USED(ctx, who, Modifier(skill, tier.bonus, tier.name))
+        return Modifier(skill, bonus, "Skills do not help Saves here", dropped=True)
+    return SKILL_USED(ctx, who, Modifier(skill, bonus, note))
 
 
 def take_aim(ctx: Context, who: Fighter, roll: Roll) -> Aim:
@@ -195,7 +197,11 @@ def passes(ctx: Context, who: Fighter, roll: Roll, why: str, rule: str) -> bool:
 def skills_of(world: Reader, me: Fighter) -> dict[str, str]:
     tiers = {name: tier_of(world, name) for name in getattr(me, "skills", ())}
     hired = isinstance(me, Contractor)
-    return {n: f"{n} +{t.contractor_bonus if hired else t.bonus}" for n, t in tiers.items()}
+    held = {n: f"{n} +{t.contractor_bonus if hired else t.bonus}" for n, t in tiers.items()}
+    for gear in me.gear if isinstance(me, Crew) else ():
+        if gear.bonus and gear.count and (name := _SKILL_NAMED.get(gear.helps.strip().lower())):
+            held.setdefault(name, f"{name}, by its Patch")
+    return held
 
 
 def _crew_skills(world: Reader, _: object) -> dict[str, str]:
@@ -204,7 +210,6 @@ def _crew_skills(world: Reader, _: object) -> dict[str, str]:
 
 
 def if_held(who: Fighter, skill: str | None) -> str | None:
-    """MS-07, for a Skill that the Warden has named for everyone."""
     return skill if skill in getattr(who, "skills", ()) else None
 
 
