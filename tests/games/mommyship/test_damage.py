@@ -288,3 +288,17 @@ def test_ms_39_a_weapon_can_cause_bleeding_with_no_wound():
         table.act(GM, "cause_bleeding", who=["ada", "thing"])
     wait(table, 1, "rounds")
     assert (table["ada"].health, table["ada"].wounds, table["thing"].health) == (13, 0, 198)
+
+
+@pytest.mark.parametrize(("edge", "health"), [("advantage", 7), ("disadvantage", 12)])
+def test_ms_06_the_wardens_damage_can_be_rolled_twice(edge, health):
+    table = aboard()
+    damage(table, "1d10", [3, 8], edge=edge)
+    assert table["ada"].health == health
+
+
+def test_ms_06_ms_47_a_chem_check_at_an_advantage_keeps_the_higher_die():
+    table = aboard()
+    table.house(organic_wounds={"Dangerous dose": {"chem_check": "advantage"}})
+    table.act(GM, "deal_wounds", who=["ada"], column="organic", dice=[7, 6, 1, 9])
+    assert conditions(table["ada"]) == ["lethal"]

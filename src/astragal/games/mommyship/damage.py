@@ -180,9 +180,8 @@ def _ride(ctx: Context, who: Fighter, rider: Rider) -> None:
 
 Victims = Annotated[tuple[Fighter, ...], Targets("Who", Fighter)]
 Column = Annotated[str | None, Choice("Kind of Wound", COLUMNS, note="If none, you are asked")]
-WoundEdge = Annotated[
-    Edge, Choice("Their Wound roll", {"none": "Plain", "advantage": "[+]", "disadvantage": "[−]"})
-]
+_EDGES = {"none": "Plain", "advantage": "[+]", "disadvantage": "[−]"}
+WoundEdge = Annotated[Edge, Choice("Their Wound roll", _EDGES)]
 ARMOR = {"counts": "Counts", "anti": "Anti-armor", "skipped": "Skipped"}
 
 
@@ -196,11 +195,13 @@ def deal_damage(
     armor: Annotated[str, Choice("Armor", ARMOR)] = "counts",
     cover: Annotated[bool, Toggle("Cover counts")] = False,
     wound_edge: WoundEdge = "none",
+    edge: Annotated[Edge, Choice("The damage roll", _EDGES, note="[+] is the higher")] = "none",
 ) -> None:
     read_dice(damage)
     hit = Hit(
         source="Something",
         dice=damage,
+        edge=edge,
         column=column or "",
         wound_edge=wound_edge,
         ranged=cover,

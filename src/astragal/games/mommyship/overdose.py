@@ -9,7 +9,7 @@ DOSE = Condition("dose", "Dose", "A Chem taken in the last day.", rule="MS-47", 
 @step
 def overdoses(ctx: Context, doses: int, edge: Edge) -> bool:
     faces = list(ctx.roll(D10, 1 if edge == "none" else 2))
-    face = faces.pop(0)
+    face = faces.pop(-1 if edge == "advantage" else 0)
     fails = face < doses
     ctx.tell(
         f"Chem Check{MARKS[edge]}: {face} is {'' if fails else 'not '}under {doses} doses.",
