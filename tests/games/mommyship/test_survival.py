@@ -286,3 +286,11 @@ def test_ms_r18_a_tank_refills_only_in_good_air():
     table.act("ada", "wear", armor="Vaccsuit")
     table.act(GM, "start_hazard", hazard="no_oxygen", who=["ada"])
     assert time_left(table, "suit_air") == 12 * HOUR
+
+
+def test_ms_45_the_ships_thin_air_does_not_hinder_someone_on_a_tank():
+    table = aboard(ada(wearing="Vaccsuit"))
+    table.act(GM, "cut_life_support", capacity=1, dice=[1])
+    assert edges(table) == hindered()
+    wait(table, 1, "days", [PASS])
+    assert (time_left(table, "suit_air"), edges(table)) == (12 * HOUR, {})

@@ -5,7 +5,7 @@ from typing import Annotated
 from astragal.games.mommyship.armor import SUIT_CHANGED
 from astragal.games.mommyship.checks import Roll, passes
 from astragal.games.mommyship.death import DIED, death_save, die
-from astragal.games.mommyship.edges import with_edge
+from astragal.games.mommyship.edges import ROLLING, Edges, Source
 from astragal.games.mommyship.items import Armor
 from astragal.games.mommyship.rolling import roll_dice
 from astragal.games.mommyship.sheet import Crew, Fighter
@@ -47,9 +47,7 @@ STALE_AIR = Condition(
 )
 EXERTED = Condition("exerted", "Exerted today", "Uses 2 more oxygen.", rule="MS-44", quiet=True)
 HARD_AT_WORK = Condition("hard_at_work", "Hard at work", "Uses 2 more oxygen a day.", rule="MS-44")
-THIN_AIR = with_edge(
-    Condition("thin_air", "Thin air", "[−] on all rolls.", rule="MS-45"), "disadvantage", "all"
-)
+THIN_AIR = Condition("thin_air", "Thin air", "[−] on all rolls, unless on a tank.", rule="MS-45")
 RUNNING_DOWN = Condition("running_down", "Running down", "Daily.", rule="MS-44", quiet=True)
 SHIP = "life-support"
 
@@ -148,6 +146,11 @@ def black_out(ctx: Context, me: Fighter, _: Effect) -> None:
 @SUFFOCATING.runs_out
 def suffocate(ctx: Context, me: Fighter, _: Effect) -> None:
     die(ctx, me, "There was no air.")
+
+
+@THIN_AIR.on(ROLLING)
+def light_headed(_: Context, me: Fighter, edges: Edges) -> Edges:
+    return edges if SUIT_AIR.cases(me) else edges.plus(Source(THIN_AIR.name, "disadvantage"), "all")
 
 
 @STALE_AIR.on(STRAINING)
