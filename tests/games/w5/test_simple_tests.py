@@ -3,7 +3,9 @@
 import pytest
 
 from astragal.errors import Refusal
+from astragal.games.w5.forms import FORMS
 from astragal.games.w5.items import Specialty
+from astragal.games.w5.strength import LIFT_TABLE
 from tests.games.playing import GM, outcomes
 from tests.games.w5.pack import (
     BRAWL,
@@ -192,6 +194,24 @@ def test_w5_28_dragging_is_one_strength_easier_and_more_is_a_test():
     table.act("ada", "feat_of_strength", feat="lift", weight=680, dice=hits(2, 10))
     defaults(table)
     assert table.outcome == "failure"
+
+
+@pytest.mark.parametrize(
+    ("form", "feat", "thing", "needs"),
+    [
+        ("homid", "smash", "fire door", 5),
+        ("glabro", "smash", "padlock", 7),
+        ("crinos", "smash", "concrete", 9),
+        ("hispo", "hurl", "motorcycle", 6),
+    ],
+)
+def test_w5_28_a_feat_on_the_chart_needs_no_roll_at_its_strength(form, feat, thing, needs):
+    (row,) = (row for row in LIFT_TABLE.usual.rows if thing in row.feats)
+    assert row.key == str(needs)
+    table = table_of(ada(strength=needs - FORMS[form].physical, form=form))
+    assert table.preview("ada", "feat_of_strength", feat=feat, like=str(needs + 1)).dice
+    table.act("ada", "feat_of_strength", feat=feat, like=row.key)
+    assert table.outcome == "win"
 
 
 def test_w5_27_smashing_hurling_and_throwing_have_their_own_pools():

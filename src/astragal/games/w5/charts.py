@@ -39,8 +39,8 @@ def _names(*traits: str) -> str:
 
 CHARTS: dict[str, Callable[[Reader], Chart]] = {
     "W5-28": lambda world: [
-        ("Strength", "Kilograms"),
-        *((row.key, row.kilograms) for row in LIFT_TABLE.of(world).rows),
+        ("Strength", "Kilograms", "Feats"),
+        *((row.key, row.kilograms, row.feats) for row in LIFT_TABLE.of(world).rows),
     ],
     "W5-55": lambda world: [
         ("Form", "Rage checks", "Physical dice", "Extra Health", "Superficial healed by a check"),
