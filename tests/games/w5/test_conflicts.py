@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from astragal.errors import Refusal
-from astragal.games.w5.items import Specialty
+from astragal.games.w5.items import Gift, Specialty
 from tests.games.playing import GM, outcomes
 from tests.games.w5.pack import (
     ada,
@@ -237,6 +237,21 @@ def test_w5_25_w5_r2_a_defender_can_split_too_and_each_part_has_its_own_rage_dic
     defaults(table)
     come_at(table, "two", "unarmed", [1, 2])
     assert (health(table, "one"), health(table, "two")) == ((1, 0), (1, 0))
+
+
+def test_w5_25_w5_53_w5_54_w5_55_the_rest_of_a_split_pool_is_only_for_attacks():
+    her = ada(form="glabro", health_superficial=1, gifts=(Gift(name="Hide"),))
+    table = conflict(her, npc(), npc("other"))
+    strike(table, hits(1, 5), split=5)
+    for action, inputs in (
+        ("shift", {"form": "crinos"}),
+        ("regenerate", {}),
+        ("invoke", {"power": "Hide"}),
+        ("social_attack", {"target": "other"}),
+    ):
+        with pytest.raises(Refusal, match="has split a pool"):
+            table.act("ada", action, **inputs)
+    assert table.preview("ada", "attack", weapon="unarmed", target="other").dice == "1 die"
 
 
 def grab(table, successes, reply="defend"):

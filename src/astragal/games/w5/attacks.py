@@ -40,6 +40,7 @@ from astragal.games.w5.turns import (
     DECLARED,
     ENGAGED,
     cannot_act,
+    cannot_begin,
     count_for,
     either,
     helpless,
@@ -240,7 +241,7 @@ def _has_broken_down(_: Reader, who: Fighter) -> str | None:
     offers=lambda *_: [
         Offer("Social attack", start={"skill": "persuasion", "their_skill": "insight"})
     ],
-    unavailable=either(cannot_act, in_frenzy, _has_broken_down),
+    unavailable=either(cannot_begin, in_frenzy, _has_broken_down),
     icon="talk",
     group=FIGHT,
 )
@@ -268,7 +269,7 @@ def social_attack(
     bonus: Bonus = 0,
 ) -> None:
     ours = Approach(attribute, skill, specialty, harmful, also, extra, bonus)
-    two_sided = two_sided and not (cannot_act(ctx, target) or _has_broken_down(ctx, target))
+    two_sided = two_sided and not (cannot_begin(ctx, target) or _has_broken_down(ctx, target))
     more = () if two_sided else earlier_opponents(ctx, target, me)
     theirs = Approach(their_trait, their_skill, more=more, reaction=not two_sided)
     take_turn(ctx, me, f"Words with {target.name}")

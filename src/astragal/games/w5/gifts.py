@@ -11,7 +11,7 @@ from astragal.games.w5.rolling import RESULTS, spend_willpower, willpower_to_spe
 from astragal.games.w5.sheet import Fighter, Garou
 from astragal.games.w5.traits import EVERY_ATTRIBUTE, named, pool_name
 from astragal.games.w5.turns import (
-    cannot_act,
+    cannot_begin,
     either,
     frenzied,
     helpless,
@@ -48,7 +48,7 @@ RESISTANCES = {
     "senses": ("wits", "awareness"),
     "speed": ("dexterity", "athletics"),
 }
-_cannot_call = either(cannot_act, in_frenzy, lost_the_wolf)
+_cannot_call = either(cannot_begin, in_frenzy, lost_the_wolf)
 
 
 def _why_not(world: Reader, me: Garou, power: Power) -> str | None:

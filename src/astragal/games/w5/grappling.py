@@ -9,7 +9,7 @@ from astragal.games.w5.inputs import Bonus, Extra, Half, Harmful, Opponent, Spec
 from astragal.games.w5.items import UNARMED, Weapon
 from astragal.games.w5.pools import Approach
 from astragal.games.w5.sheet import Fighter
-from astragal.games.w5.turns import HELD, cannot_act, count_for, holder_of, take_turn
+from astragal.games.w5.turns import HELD, cannot_act, cannot_begin, count_for, holder_of, take_turn
 from astragal.rules import (
     Context,
     Offer,
@@ -100,7 +100,7 @@ def press_the_hold(ctx: Context, holder: Fighter) -> OneOf[str]:
     rules=("W5-26", "W5-R4"),
     outcomes=(LOSES, WINS),
     offers=_locked_with,
-    unavailable=cannot_act,
+    unavailable=cannot_begin,
     icon="hand",
 )
 def struggle(

@@ -8,7 +8,7 @@ from astragal.games.w5.traits import named
 from astragal.games.w5.turns import (
     either,
     for_the_turn,
-    has_acted,
+    has_begun,
     lost_the_wolf,
     note,
     this_turn,
@@ -47,7 +47,7 @@ def _wounds(_: Reader, me: Garou) -> list[Offer]:
     rules=("W5-53", "W5-51", "W5-R10"),
     outcomes=CHECK_RESULTS,
     offers=_wounds,
-    unavailable=either(_cannot_regenerate, lost_the_wolf, has_acted),
+    unavailable=either(_cannot_regenerate, lost_the_wolf, has_begun),
     icon="pulse",
 )
 def regenerate(

@@ -7,7 +7,7 @@ from astragal.games.w5.forms import FORM_NAMES, FORM_TABLE, FORMS, Form, form_of
 from astragal.games.w5.sheet import Garou
 from astragal.games.w5.turns import (
     SHIFTED,
-    cannot_act,
+    cannot_begin,
     either,
     for_the_turn,
     frenzied,
@@ -65,7 +65,7 @@ def _has_shifted(world: Reader, me: Garou) -> str | None:
     return f"{me.name} has shifted this turn." if this_turn(world, SHIFTED, me) else None
 
 
-_cannot_shift = either(cannot_act, in_frenzy, _has_shifted)
+_cannot_shift = either(cannot_begin, in_frenzy, _has_shifted)
 
 
 @action(

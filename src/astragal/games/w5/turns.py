@@ -86,6 +86,18 @@ def cannot_act(world: Reader, who: Fighter) -> str | None:
     return helpless(world, who) or has_acted(world, who)
 
 
+def has_begun(world: Reader, who: Fighter) -> str | None:
+    """Part of a split pool is part of the action, and the rest is only for attacks (W5-25)."""
+    if reason := has_acted(world, who):
+        return reason
+    return f"{who.name} has split a pool this turn." if this_turn(world, SPLIT, who) else None
+
+
+def cannot_begin(world: Reader, who: Fighter) -> str | None:
+    """For what comes at the start of a turn, or takes a whole action."""
+    return helpless(world, who) or has_begun(world, who)
+
+
 def lost_the_wolf(_: Reader, me: Garou) -> str | None:
     """W5-52."""
     return None if me.rage else f"{me.name} has lost the wolf; howl at the moon first."
