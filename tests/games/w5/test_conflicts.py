@@ -313,6 +313,22 @@ def test_w5_26_whoever_wins_free_moves_in_the_turn_after():
     assert conditions(table, "thug") == []
 
 
+def test_w5_26_the_struggle_waits_for_the_turn_after_the_grab():
+    table = holding()
+    with pytest.raises(Refusal, match="comes next turn"):
+        table.act("thug", "struggle", against="ada", dice=hits(4, 4))
+
+
+def test_w5_26_w5_19_a_holder_who_has_acted_keeps_hold_but_deals_no_damage():
+    table = holding()
+    table.act(GM, "next_turn")
+    table.act("ada", "contest", against="bo", dice=hits(0, 2) * 2)
+    defaults(table)
+    table.act("thug", "struggle", against="ada", dice=hits(4, 4))
+    table.answer("ada")
+    assert (table.waiting_for, conditions(table, "thug")) == ([], ["Held by Ada"])
+
+
 def test_w5_26_a_holder_can_let_go():
     table = holding()
     table.act("ada", "let_go", who="thug")

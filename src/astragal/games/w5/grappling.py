@@ -9,7 +9,17 @@ from astragal.games.w5.inputs import Bonus, Extra, Half, Harmful, Opponent, Spec
 from astragal.games.w5.items import UNARMED, Weapon
 from astragal.games.w5.pools import Approach
 from astragal.games.w5.sheet import Fighter
-from astragal.games.w5.turns import HELD, cannot_act, cannot_begin, count_for, holder_of, take_turn
+from astragal.games.w5.turns import (
+    HELD,
+    cannot_act,
+    cannot_begin,
+    count_for,
+    for_the_turn,
+    holder_of,
+    note,
+    take_turn,
+    this_turn,
+)
 from astragal.rules import (
     Context,
     Offer,
@@ -17,6 +27,7 @@ from astragal.rules import (
     Option,
     Outcome,
     Reader,
+    Refusal,
     Target,
     action,
     end_effects,
@@ -26,6 +37,7 @@ from astragal.rules import (
 )
 
 GRAPPLE = UNARMED.having(id="grapple", name="Grapple")
+SEIZED = note("seized", "Has been taken hold of this turn", "W5-26")
 NO_HOLD = Outcome("no_hold", "No hold", 0, "bad")
 HOLDS = Outcome("holds", "Takes hold", 1, "good")
 LOSES = Outcome("loses", "Loses the struggle", 0, "bad")
@@ -63,6 +75,7 @@ def grapple(
         count_for(ctx, me if lead > 0 else target, "won")
     if lead > 0:
         HELD.give(ctx, HELD.end(ctx, target), name=f"Held by {me.name}", on=me.id, ends="conflict")
+        for_the_turn(ctx, SEIZED, target)
     elif lead < 0:
         land(ctx, opponent, me, -lead)
 
@@ -72,11 +85,12 @@ def _holds(one: Fighter, other: Fighter) -> bool:
     return any(hold.on == one.id and hold.ends != "turn" for hold in HELD.cases(other))
 
 
-def _locked_with(world: Reader, me: Fighter) -> list[Offer]:
+def _struggles(world: Reader, me: Fighter) -> list[Offer]:
     return [
         Offer(f"Keep hold of {who.name}" if _holds(me, who) else "Break free", {"against": who.id})
         for who in world.present(Fighter)
-        if _holds(me, who) or (_holds(who, me) and holder_of(world, me))
+        if (_holds(me, who) and not this_turn(world, SEIZED, who))
+        or (_holds(who, me) and holder_of(world, me) and not this_turn(world, SEIZED, me))
     ]
 
 
@@ -99,7 +113,7 @@ def press_the_hold(ctx: Context, holder: Fighter) -> OneOf[str]:
     "Strength + Brawl for both. A tie keeps the hold.",
     rules=("W5-26", "W5-R4"),
     outcomes=(LOSES, WINS),
-    offers=_locked_with,
+    offers=_struggles,
     unavailable=cannot_begin,
     icon="hand",
 )
@@ -118,6 +132,11 @@ def struggle(
 ) -> None:
     holding = _holds(me, against)
     holder, held = (me, against) if holding else (against, me)
+    if this_turn(ctx, SEIZED, held):
+        raise Refusal(
+            f"The struggle comes next turn; until then {held.name} can attack the holder."
+        )
+    only_holds = cannot_begin(ctx, holder)
     for who, other in ((me, against), (against, me)):
         take_turn(ctx, who, f"Struggles with {other.name}")
     face_off(ctx, me, against, close=True)
@@ -134,7 +153,7 @@ def struggle(
         HELD.give(ctx, held, name="Breaking free", on=holder.id, ends="turn")
     elif not kept:
         HELD.end(ctx, held)
-    elif lead > 0 and (key := press_the_hold(ctx, show_arms(ctx, holder))):
+    elif lead > 0 and not only_holds and (key := press_the_hold(ctx, show_arms(ctx, holder))):
         weapon = keyed(arms(ctx, ctx.now(holder)), key)
         land(ctx, Side.armed(hands[0 if holding else 1], weapon), held, lead)
 
