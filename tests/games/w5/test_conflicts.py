@@ -329,6 +329,14 @@ def test_w5_26_w5_19_a_holder_who_has_acted_keeps_hold_but_deals_no_damage():
     assert (table.waiting_for, conditions(table, "thug")) == ([], ["Held by Ada"])
 
 
+def test_w5_26_a_hold_does_not_come_back_when_its_holder_comes_round():
+    table = holding()
+    harm(table, 5, "fire")
+    table.act(GM, "next_turn")
+    table.edit("ada", health_aggravated=4)
+    assert conditions(table, "thug") == []
+
+
 def test_w5_26_a_holder_can_let_go():
     table = holding()
     table.act("ada", "let_go", who="thug")

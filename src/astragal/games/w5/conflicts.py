@@ -13,6 +13,7 @@ from astragal.games.w5.sheet import Fighter, Garou
 from astragal.games.w5.turns import (
     DECLARED,
     ENGAGED,
+    HELD,
     KILLED,
     ROLLING,
     Standing,
@@ -21,6 +22,7 @@ from astragal.games.w5.turns import (
     for_the_turn,
     frenzied,
     helpless,
+    holder_of,
     no_conflict,
     note,
     standing,
@@ -262,6 +264,9 @@ def next_turn(
     for who in everyone:
         for exposure in EXPOSED.cases(who):
             keep_burning(ctx, who, exposure)
+    for who in everyone:
+        if who.has(HELD.id) and not holder_of(ctx, who):
+            HELD.end(ctx, who)
     for who in everyone:
         if isinstance(who, Garou) and ctx.now(who).present:
             start_of_turn(ctx, who, who.id in sated)
