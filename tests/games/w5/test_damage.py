@@ -105,8 +105,15 @@ def test_w5_35_w5_r4_mortals_can_drop_when_impaired_and_then_cannot_defend():
     for who in ("thug", "ghoul"):
         harm(table, 10, who=who)
     assert (conditions(table, "thug"), conditions(table, "ghoul")) == (["Down"], [])
-    strike(table, hits(1, 4), reply=None)
+    strike(table, hits(2, 4), reply=None)
     assert health(table, "thug") == (4, 1)
+
+
+@pytest.mark.parametrize(("successes", "dealt"), [(0, 0), (1, 2), (3, 4)])
+def test_w5_06_w5_30_w5_r4_a_stationary_target_is_difficulty_1(successes, dealt):
+    table = table_of(ada(weapon="Pistol", firearms=2), npc(effects=ada("down").effects))
+    strike(table, hits(successes, 4), "Pistol", reply=None)
+    assert health(table, "thug") == (0, dealt)
 
 
 def test_w5_37_willpower_all_aggravated_outside_an_argument_only_impairs():

@@ -116,7 +116,7 @@ def trade_blows(ctx: Context, actor: Side, opponent: Side, result: Outcome, lead
         land(ctx, actor, them, 1, tie=True)
     elif result.worth:
         count_for(ctx, me, "won")
-        land(ctx, actor, them, lead, tie=not lead)
+        land(ctx, actor, them, lead - opponent.hand.undefended, tie=not lead)
     elif lead < 0:
         count_for(ctx, them, "won")
         land(ctx, opponent, me, -lead)

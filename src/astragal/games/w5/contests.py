@@ -66,8 +66,8 @@ def _in_words(sources: tuple[Modifier, ...]) -> str:
 
 
 def no_defense(ctx: Context, who: Fighter) -> Pool:
-    ctx.tell(f"{who.name} puts up no defense.", rule="W5-R4")
-    return Pool("No defense", (), Hand(who, 0))
+    ctx.tell(f"{who.name} puts up no defense, so the Difficulty is 1.", rule="W5-R4")
+    return Pool("No defense", (), Hand(who, 0, undefended=True))
 
 
 def opposing_pool(ctx: Context, who: Fighter, approach: Approach, doing: str) -> Pool:

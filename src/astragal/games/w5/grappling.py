@@ -155,7 +155,7 @@ def struggle(
         HELD.end(ctx, held)
     elif lead > 0 and not only_holds and (key := press_the_hold(ctx, show_arms(ctx, holder))):
         weapon = keyed(arms(ctx, ctx.now(holder)), key)
-        land(ctx, Side.armed(hands[0 if holding else 1], weapon), held, lead)
+        land(ctx, Side.armed(hands[0 if holding else 1], weapon), held, lead - hands[1].undefended)
 
 
 @action(

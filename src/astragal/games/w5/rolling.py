@@ -26,7 +26,8 @@ RESULTS = (BRUTAL_FAILURE, TOTAL_FAILURE, FAILURE, WIN, CRITICAL_WIN)
 
 class Hand(NamedTuple):
     """The dice that someone is about to throw. `named` puts their name to the throw, where a
-    card holds several. `wants` is how they hope that the action ends."""
+    card holds several. `wants` is how they hope that the action ends. An `undefended` target
+    has no dice, and is Difficulty 1 to strike (W5-R4)."""
 
     who: Fighter
     ordinary: int
@@ -36,6 +37,7 @@ class Hand(NamedTuple):
     half: bool = False
     named: bool = False
     wants: Literal["success", "failure"] = "success"
+    undefended: bool = False
 
     @property
     def size(self) -> int:
