@@ -210,6 +210,25 @@ def test_w5_43_w5_50_w5_r12_silver_wounds_give_rage_past_the_turns_limit_and_pas
     assert (health(table), table["ada"].rage, willpower(table)) == ((0, 3), 5, (2, 0))
 
 
+def test_w5_43_w5_r5_silver_gives_rage_only_for_the_levels_sustained():
+    table = table_of(ada(form="glabro", health_aggravated=4, rage=4))
+    harm(table, 6, "silver")
+    assert (health(table), table["ada"].rage, willpower(table)) == ((0, 5), 5, (0, 0))
+
+
+@pytest.mark.parametrize(("nature", "marks"), [("werewolf", (0, 1)), ("supernatural", (0, 0))])
+def test_w5_43_silvers_touch_burns_a_werewolf_npc_and_players_are_not_told_which(nature, marks):
+    table = table_of(ada(), npc(nature=nature))
+    harm(table, 1, "silver_touch", "thug")
+    assert (health(table, "thug"), table.told("ada").strip()) == (marks, "Thug is hit for 1.")
+
+
+def test_w5_42_w5_r12_silver_that_is_only_superficial_does_not_kill():
+    table = table_of(ada(form="lupus", health_aggravated=5), silver_spares_lupus=True)
+    harm(table, 1, "silver")
+    assert table["ada"].status == "present"
+
+
 def test_w5_r12_a_table_can_read_silver_the_other_way():
     cast = ada(form="lupus"), garou("bo", form="hispo")
     table = table_of(*cast, silver_spares_lupus=True, silver_wounds_enrage=False)

@@ -48,6 +48,11 @@ def _is_werewolf(who: Fighter) -> bool:
     return not isinstance(who, Npc) or who.nature == "werewolf"
 
 
+def _burns_at_a_touch(who: Fighter) -> bool:
+    """W5-43. An NPC's sheet has no form, so a werewolf's is taken on the Storyteller's word."""
+    return who.body.supernatural if isinstance(who, Garou) else _is_werewolf(who)
+
+
 def _is_aggravated(world: Reader, who: Fighter, blow: Blow) -> bool:
     """W5-31, W5-32, W5-43."""
     if blow.harm in ("aggravated", "fire", TOUCH):
@@ -86,7 +91,7 @@ def _end_of_the_track(ctx: Context, who: Fighter, blow: Blow, before: Track) -> 
         elif not before.all_aggravated:
             text = "Fire or silver would now kill."
             ctx.tell(text, headline=f"{who.name} falls unconscious", tone="bad", rule="W5-42")
-        elif blow.harm in BANES:
+        elif blow.harm in BANES and _is_aggravated(ctx, who, blow):
             _die(ctx, who, "Fire or silver, with no Health left.", "W5-42")
     elif track.all_aggravated and blow.social:
         ctx.tell(BROKEN.text, headline=f"{who.name} breaks down", tone="bad", rule="W5-37")
@@ -119,10 +124,10 @@ def _suffer(ctx: Context, who: Fighter, blow: Blow) -> bool:
     who = ctx.now(who)
     if who.status in FALLEN or blow.amount <= 0:
         return False
-    if blow.harm == TOUCH and not (isinstance(who, Garou) and who.body.supernatural):
-        ctx.tell(f"Silver does not burn {who.name} in this form.", rule="W5-43")
-        return False
     audience = GM if who.foe else EVERYONE
+    if blow.harm == TOUCH and not _burns_at_a_touch(who):
+        ctx.tell(f"Silver does not burn {who.name} in this form.", rule="W5-43", audience=audience)
+        return False
     (levels, aggravated), before = marks_from(ctx, who, blow), who.track(blow.track)
     kind = "Aggravated" if aggravated else "Superficial"
     text = f"{who.name} takes {blow.amount} {kind} to {blow.track.title()}"
@@ -137,19 +142,20 @@ def _suffer(ctx: Context, who: Fighter, blow: Blow) -> bool:
     )
 
     _end_of_the_track(ctx, who, blow, before)
-    count_for(ctx, who, "hurt", who.track(blow.track).aggravated - before.aggravated)
+    sustained = who.track(blow.track).aggravated - before.aggravated
+    count_for(ctx, who, "hurt", sustained)
     if ctx.now(who).status == "dead":
         return True
     if isinstance(who, Garou) and who.body.supernatural and blow.track == "health":
-        _silver_rage(ctx, who, blow)
+        _silver_rage(ctx, who, blow, sustained)
     return False
 
 
-def _silver_rage(ctx: Context, me: Garou, blow: Blow) -> None:
+def _silver_rage(ctx: Context, me: Garou, blow: Blow, levels: int) -> None:
     """W5-43, W5-R12."""
     if blow.harm == TOUCH or (blow.harm == "silver" and ruled(ctx).silver_wounds_enrage):
         ctx.tell("Each level from silver is a point of Rage.", rule="W5-43")
-        gain_rage(ctx, me, blow.amount)
+        gain_rage(ctx, me, levels)
 
 
 def keep_burning(ctx: Context, who: Fighter, exposure: Effect) -> None:
