@@ -53,6 +53,20 @@ def test_w5_31_w5_32_w5_33_w5_38_w5_43_w5_r12_three_damage_of_each_kind(who, res
     assert found == results
 
 
+@pytest.mark.parametrize(
+    ("weapon", "marks"), [("unarmed", (1, 0)), ("Club", (0, 3)), ("thrown", (0, 3))]
+)
+def test_w5_31_w5_r17_nearly_everything_but_a_fist_is_aggravated_to_a_human(weapon, marks):
+    table = table_of(ada(weapon="Club", melee=2, athletics=2), npc())
+    strike(table, hits(4, 4), weapon, reply=None if weapon == "thrown" else "defend")
+    assert health(table, "thug") == marks
+
+
+def test_w5_43_silver_must_cut_or_pierce():
+    with pytest.raises(Refusal, match="cut or pierce"):
+        table_of().act("ada", "take_weapon", weapon="Club", silver=True)
+
+
 def test_w5_36_w5_r5_marking_matches_going_box_by_box():
     for boxes, marks, aggravated, levels, kind in product(
         range(1, 6), range(6), range(6), range(9), "/X"

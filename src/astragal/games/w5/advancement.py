@@ -5,7 +5,7 @@ from typing import Annotated
 from astragal.games.w5.harano import SPIRIT
 from astragal.games.w5.healing import DOWNTIME
 from astragal.games.w5.inputs import EveryGarou
-from astragal.games.w5.items import WEAPON_TABLE, Experience, Specialty
+from astragal.games.w5.items import CLUB, WEAPON_TABLE, Experience, Specialty
 from astragal.games.w5.rulings import ruled
 from astragal.games.w5.sheet import Fighter, Garou
 from astragal.games.w5.traits import EVERY_ATTRIBUTE, EVERY_SKILL, RENOWN, named, trait_name
@@ -168,7 +168,7 @@ def take_weapon(
     silver: Annotated[bool, Toggle("Silver")] = False,
 ) -> None:
     taken = WEAPON_TABLE.of(ctx).row(weapon)
-    if silver and taken.harm == "blunt":
+    if silver and (taken.harm == "blunt" or taken.key == CLUB.key):
         raise Refusal(f"Silver must cut or pierce, and a {taken.name.lower()} does neither.")
     silvered = taken.having(id="", name=f"Silver {taken.name.lower()}", harm="silver")
     give_item(ctx, me, "weapons", silvered if silver else taken)

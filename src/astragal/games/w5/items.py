@@ -51,15 +51,14 @@ class Weapon(Item, frozen=True, kw_only=True):
 UNARMED = Weapon(id="unarmed", name="Unarmed", damage=0, harm="blunt", skill="brawl")
 CLAWS = Weapon(id="claws", name="Claws", damage=3, skill="brawl")
 BITE = Weapon(id="bite", name="Bite", damage=1, harm="aggravated", skill="brawl")
-THROWN = Weapon(
-    id="thrown", name="Thrown object", harm="blunt", attribute="dexterity", skill="athletics"
-)
+THROWN = Weapon(id="thrown", name="Thrown object", attribute="dexterity", skill="athletics")
+CLUB = Weapon(name="Club")
 _GUN = Weapon(attribute="composure", skill="firearms")
 WEAPONS = {
     weapon.name: weapon
     for weapon in (
         Weapon(name="Knife", attribute="dexterity"),
-        Weapon(name="Club", harm="blunt"),
+        CLUB,
         Weapon(name="Sword", damage=3, attribute="dexterity"),
         Weapon(name="Throwing knife", attribute="dexterity", skill="athletics"),
         _GUN.having(name="Pistol", damage=2),
