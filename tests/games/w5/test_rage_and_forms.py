@@ -42,6 +42,16 @@ def test_w5_48_w5_52_the_nights_first_howl_gives_1_even_to_a_lost_wolf():
     assert table["ada"].rage == 2
 
 
+def test_w5_48_the_night_passes_for_someone_who_is_away():
+    table = table_of(ada(), garou("bo"))
+    table.act("ada", "howl")
+    table.edit("ada", status="away")
+    table.act(GM, "night", resting=[])
+    table.edit("ada", status="present")
+    table.act("ada", "howl")
+    assert table["ada"].rage == 4
+
+
 def test_w5_49_provocation_gives_1_a_turn():
     table = conflict(ada(), npc())
     for _ in range(2):

@@ -100,7 +100,8 @@ def night(
     resting: Annotated[tuple[Garou, ...], Targets("Who rests", Garou, least=0, everyone=True)],
 ) -> None:
     ctx.tell("A night passes.")
-    end_of(ctx, "night")
+    away = [me for me in ctx.all(Garou) if me.status == "away" and not me.hidden]
+    end_of(ctx, "night", *ctx.present(Fighter), *away)
     for me in map(ctx.now, resting):
         if me.health_aggravated:
             ctx.tell(f"{me.name} heals 1 Aggravated by resting.", rule="W5-42")
