@@ -215,6 +215,22 @@ def test_w5_25_against_three_she_has_7_6_and_5_dice_and_harms_only_the_first():
     come_at(table, "three", "defend", hits(4, 7))
 
 
+@pytest.mark.parametrize(
+    ("sheet", "defense"),
+    [
+        ({"brawl": 7}, "fends it off: Brawl +7, Earlier opponents −1"),
+        ({"melee": 7, "weapon": "Sword"}, "fends it off: Melee +7, Earlier opponents −1"),
+        ({"melee": 7}, "dodges: Physical +4"),
+        ({"brawl": 7, "athletics": 8}, "dodges: Athletics +8"),
+    ],
+)
+def test_w5_24_w5_25_an_npc_meets_a_second_opponent_with_its_best_pool_too(sheet, defense):
+    table = conflict(ada(), garou("bo"), npc(**sheet))
+    strike(table, hits(1, 4), reply="Sword" if "weapon" in sheet else "unarmed")
+    table.act("bo", "attack", weapon="unarmed", target="thug", dice=hits(1, 4))
+    assert defense in table.told() and len(table.options("bo")[()].cases) == 1
+
+
 def test_w5_25_split_4_and_3_she_harms_two_and_meets_the_third_with_5():
     table = roughnecks()
     strike(table, hits(4, 4), target="one", reply="unarmed", split=4)

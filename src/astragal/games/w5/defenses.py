@@ -31,6 +31,7 @@ from astragal.rules import (
     Option,
     Reader,
     RuleTable,
+    is_secret,
     keyed,
     question,
     this_round,
@@ -38,6 +39,7 @@ from astragal.rules import (
 
 F = TypeVar("F", bound=Fighter)
 DEFEND = ("", False)
+DODGE = Approach("dexterity", "athletics", reaction=True)
 
 
 class Cover(Item, frozen=True, kw_only=True):
@@ -137,17 +139,32 @@ def _answers(world: Reader, me: Fighter, attacker: Fighter, ranged: bool) -> lis
     return [weapon for weapon in arms(world, me) if can_answer(weapon, ranged)]
 
 
-def _way_to_guard(world: Reader, me: Fighter, ranged: bool) -> tuple[Approach, str]:
-    """W5-24. In close combat, a Garou defends with whichever pool is the largest."""
-    ways = {} if frenzied(me) else {Approach("dexterity", "athletics", reaction=True): "dodges"}
-    if isinstance(me, Garou) and not ranged:
-        for weapon in arms(world, me):
-            if not weapon.ranged:
-                ways[Approach(weapon.attribute, weapon.skill, reaction=True)] = "fends it off"
-        return max(
-            ways.items(), key=lambda way: me.dice(way[0].attribute) + me.dice(way[0].skill or "")
-        )
-    return Approach("dexterity", "athletics", reaction=True), "dodges"
+def _garou_guards(world: Reader, me: Garou) -> dict[Approach, int]:
+    close = (weapon for weapon in arms(world, me) if not weapon.ranged)
+    ways = [] if frenzied(me) else [DODGE]
+    ways += [Approach(weapon.attribute, weapon.skill, reaction=True) for weapon in close]
+    return {way: me.dice(way.attribute) + me.dice(way.skill or "") for way in ways}
+
+
+def _npc_guards(npc: Fighter) -> dict[Approach, int]:
+    """Only an exceptional pool can beat its dodge. A player's odds leave out what is secret."""
+
+    def known(pool: str) -> int:
+        return 0 if is_secret(npc.dice(pool)) else npc.dice(pool)
+
+    ways = {DODGE: known("athletics") or known("physical")}
+    ways[Approach("strength", "brawl", reaction=True)] = known("brawl")
+    if not is_secret(npc.weapons) and any(weapon.skill == "melee" for weapon in npc.weapons):
+        ways[Approach("strength", "melee", reaction=True)] = known("melee")
+    return ways
+
+
+def _way_to_guard(world: Reader, me: Fighter, ranged: bool) -> Approach:
+    """W5-24, W5-25. In close combat it is whichever pool is the largest."""
+    if ranged:
+        return DODGE
+    ways = _garou_guards(world, me) if isinstance(me, Garou) else _npc_guards(me)
+    return max(ways, key=ways.__getitem__)
 
 
 def _outnumbered(world: Reader, me: Fighter) -> bool:
@@ -164,8 +181,8 @@ def meet_the_attack(
     verb = "Shoot back" if ranged else "Fight back"
     weapons = _answers(ctx, me, attacker, ranged)
     weapons = [weapon for weapon in weapons if weapon.key != UNARMED.key] or weapons
-    approach, doing = _way_to_guard(ctx, me, ranged)
-    label = "Dodge" if doing == "dodges" else "Fend it off"
+    approach = _way_to_guard(ctx, me, ranged)
+    label = "Dodge" if approach == DODGE else "Fend it off"
     options = [Option("defend", label, DEFEND, f"{approach.title}. A win deals no damage.")]
     options += [Option(w.key, f"{verb}: {w.name}", (w.key, False), w.summary) for w in weapons]
     if weapons and _outnumbered(ctx, me):
@@ -214,7 +231,8 @@ def guard(ctx: Context, me: Fighter, ranged: bool, cover: str, more: tuple[Modif
     """A defense that deals no damage."""
     if _defenseless(me, ranged):
         return no_defense(ctx, me)
-    approach, doing = _way_to_guard(ctx, me, ranged)
+    approach = _way_to_guard(ctx, me, ranged)
+    doing = "dodges" if approach == DODGE else "fends it off"
     if ranged and (dice := COVER_TABLE.of(ctx).row(cover).dice):
         more += (Modifier("No cover" if cover == "none" else "Cover", dice),)
     return introduce(ctx, opposing_pool(ctx, me, approach._replace(more=more), doing))
