@@ -5,6 +5,7 @@ import pytest
 
 from astragal.errors import Refusal
 from astragal.games.w5.items import Gift, Specialty
+from astragal.rules import Effect
 from tests.games.playing import GM, outcomes
 from tests.games.w5.pack import (
     ada,
@@ -70,6 +71,45 @@ def test_w5_04_a_defender_can_claim_a_specialty():
     table = table_of(ada(awareness=1, specialties=scent), npc())
     table.act("thug", "contest", against="ada", **SNEAK)
     table.answer("ada", "yes", dice=hits(3, 4))
+    defaults(table)
+    assert table.outcome == "failure"
+
+
+@pytest.mark.parametrize(
+    ("action", "inputs", "reply"),
+    [
+        ("contest", {"against": "ada", "their_skill": "brawl"}, None),
+        ("social_attack", {"target": "ada", "their_skill": "resolve"}, None),
+        ("attack", {"target": "ada", "weapon": "unarmed"}, "defend"),
+        ("attack", {"target": "ada", "weapon": "unarmed"}, "unarmed"),
+        ("grapple", {"target": "ada"}, "defend"),
+        ("struggle", {"against": "ada"}, None),
+    ],
+)
+def test_w5_07_w5_10_an_opponent_can_have_the_storytellers_dice_and_take_half(
+    action, inputs, reply
+):
+    table = table_of(ada(), npc(effects=(Effect(id="held", kind="held", on="ada"),)))
+    table.act("thug", action, their_extra=3, their_half=True, **inputs)
+    if reply:
+        table.answer("ada", reply)
+    assert "Ada takes half of 7 dice: 3 successes" in table.told()
+
+
+def test_w5_10_half_for_a_players_opponent_is_still_the_storytellers_to_allow():
+    table = table_of(ada(), garou("bo"))
+    table.act("ada", "contest", against="bo", their_half=True)
+    assert table.waiting_for == [GM]
+
+
+@pytest.mark.parametrize(
+    ("her", "circumstance", "dice"),
+    [(ada("frenzy", form="crinos"), "mental_power", 7), (ada(form="lupus"), "wolf", 6)],
+)
+def test_w5_64_w5_68_an_opponents_circumstances_count_in_a_contest(her, circumstance, dice):
+    table = table_of(her, npc())
+    resisting = {"their_trait": "resolve", "their_skill": "wits", "their_also": [circumstance]}
+    table.act("thug", "contest", against="ada", dice=hits(3, dice), **resisting)
     defaults(table)
     assert table.outcome == "failure"
 

@@ -2,7 +2,14 @@
 
 from typing import Annotated, NamedTuple
 
-from astragal.games.w5.contests import Clash, as_it_is_now, clash, open_with, square_up
+from astragal.games.w5.contests import (
+    Clash,
+    as_it_is_now,
+    clash,
+    half_for_them,
+    open_with,
+    square_up,
+)
 from astragal.games.w5.damage import Blow, hurt
 from astragal.games.w5.defenses import (
     COVER_TABLE,
@@ -26,7 +33,10 @@ from astragal.games.w5.inputs import (
     Opponent,
     Skill,
     Specialty,
+    TheirAlso,
     TheirAttribute,
+    TheirExtra,
+    TheirHalf,
     TheirSkill,
     for_garou,
 )
@@ -132,6 +142,8 @@ def engage(
     cover: str,
     dice: int,
     half: bool,
+    their_extra: int,
+    their_half: bool,
 ) -> tuple[Side, Side]:
     """Everything up to the roll. The action is spent first, so that a pause cannot free it."""
     if reason := out_of_reach(ctx, me, target):
@@ -144,9 +156,10 @@ def engage(
     commit(ctx, me, target, weapon.name, left, declared.size)
     half = open_with(ctx, declared, half, title)
     face_off(ctx, me, target, not weapon.ranged)
-    defense = defend(ctx, target, me, weapon.ranged, cover)
+    defense = defend(ctx, target, me, weapon.ranged, cover, their_extra)
+    opposing = half_for_them(ctx, me, defense.pool.hand, their_half)
     pool = as_it_is_now(ctx, declared, pool_to_strike(ctx, me, approach, spent, dice), half, title)
-    return Side.armed(pool.hand, weapon), Side.armed(defense.pool.hand, defense.weapon)
+    return Side.armed(pool.hand, weapon), Side.armed(opposing, defense.weapon)
 
 
 def likely_target(world: Reader, me: Fighter) -> dict[str, str]:
@@ -224,9 +237,13 @@ def attack(
     split: Split = 0,
     half: Half = False,
     bonus: Bonus = 0,
+    their_extra: TheirExtra = 0,
+    their_half: TheirHalf = False,
 ) -> None:
     me, arm, approach = _take_up(ctx, me, weapon, specialty, harmful, extra, bonus)
-    exchange(ctx, *engage(ctx, me, arm, approach, target, cover, split, half))
+    exchange(
+        ctx, *engage(ctx, me, arm, approach, target, cover, split, half, their_extra, their_half)
+    )
 
 
 def _has_broken_down(_: Reader, who: Fighter) -> str | None:
@@ -267,16 +284,27 @@ def social_attack(
     also: Also = (),
     half: Half = False,
     bonus: Bonus = 0,
+    their_extra: TheirExtra = 0,
+    their_also: TheirAlso = (),
+    their_half: TheirHalf = False,
 ) -> None:
     ours = Approach(attribute, skill, specialty, harmful, also, extra, bonus)
     two_sided = two_sided and not (cannot_begin(ctx, target) or _has_broken_down(ctx, target))
     more = () if two_sided else earlier_opponents(ctx, target, me)
-    theirs = Approach(their_trait, their_skill, more=more, reaction=not two_sided)
+    theirs = Approach(
+        their_trait,
+        their_skill,
+        also=their_also,
+        extra=their_extra,
+        more=more,
+        reaction=not two_sided,
+    )
     take_turn(ctx, me, f"Words with {target.name}")
     if two_sided:
         take_turn(ctx, target, f"Words with {me.name}")
     face_off(ctx, me, target, close=False)
     hand, opposing = square_up(ctx, me, ours, target, theirs, half)
+    opposing = half_for_them(ctx, me, opposing, their_half)
     retort = Blow(audience, "blunt", "willpower", social=True)
     words = retort._replace(harm="aggravated") if cutting else retort
     exchange(

@@ -13,9 +13,13 @@ from astragal.games.w5.inputs import (
     Opponent,
     Skill,
     Specialty,
+    TheirAlso,
     TheirAttribute,
+    TheirExtra,
+    TheirHalf,
     TheirSkill,
 )
+from astragal.games.w5.npcs import Npc
 from astragal.games.w5.pools import Approach, Pool, build_pool
 from astragal.games.w5.rolling import RESULTS, Hand, Score, judge, throw_both
 from astragal.games.w5.sheet import Fighter, Garou
@@ -90,6 +94,13 @@ def open_with(ctx: Context, pool: Pool, half: bool, title: str, against: str = "
     """Declares the actor's pool, and gives whether they take half."""
     (pool.holding(half=True) if half else pool).declare(ctx, against, title)
     return half and may_take_half(ctx, pool.hand.who)
+
+
+def half_for_them(ctx: Context, actor: Fighter, theirs: Hand, half: bool) -> Hand:
+    """W5-10. Acting for an NPC, the Storyteller has allowed it already."""
+    if half and (isinstance(actor, Npc) or may_take_half(ctx, theirs.who)):
+        return theirs._replace(half=True)
+    return theirs
 
 
 def as_it_is_now(ctx: Context, declared: Pool, now: Pool, half: bool, title: str) -> Pool:
@@ -179,8 +190,12 @@ def contest(
     also: Also = (),
     half: Half = False,
     bonus: Bonus = 0,
+    their_extra: TheirExtra = 0,
+    their_also: TheirAlso = (),
+    their_half: TheirHalf = False,
 ) -> None:
     ours = Approach(attribute, skill, specialty, harmful, also, extra, bonus)
     take_turn(ctx, me, f"{ours.title} against {against.name}")
-    theirs = Approach(their_trait, their_skill, reaction=True)
-    decide(ctx, *square_up(ctx, me, ours, against, theirs, half))
+    theirs = Approach(their_trait, their_skill, also=their_also, extra=their_extra, reaction=True)
+    hand, opposing = square_up(ctx, me, ours, against, theirs, half)
+    decide(ctx, hand, half_for_them(ctx, me, opposing, their_half))

@@ -208,13 +208,15 @@ def dice_for_this_one(ctx: Context, me: Fighter, left: int) -> HowMany:
 
 
 def _fight_back(
-    ctx: Context, me: Fighter, attacker: Fighter, key: str, part: bool
+    ctx: Context, me: Fighter, attacker: Fighter, key: str, part: bool, extra: int
 ) -> Defense | None:
     """None if there is no such weapon to hand by now."""
     me = ctx.now(me)
     if (weapon := keyed(arms(ctx, me), key)) is None:
         return None
-    pool = opposing_pool(ctx, me, wielding(weapon), f"answers with {weapon.name}")
+    pool = opposing_pool(
+        ctx, me, wielding(weapon)._replace(extra=extra), f"answers with {weapon.name}"
+    )
     spent = dice_spent(ctx, me)
     left = max(1, pool.size - spent)
     pool = share_of(pool, spent, dice_for_this_one(ctx, me, left) if part else 0)
@@ -227,7 +229,9 @@ def _defenseless(me: Fighter, ranged: bool) -> bool:
     return bool(helpless(None, me)) or (ranged and frenzied(me))
 
 
-def guard(ctx: Context, me: Fighter, ranged: bool, cover: str, more: tuple[Modifier, ...]) -> Pool:
+def guard(
+    ctx: Context, me: Fighter, ranged: bool, cover: str, more: tuple[Modifier, ...], extra: int = 0
+) -> Pool:
     """A defense that deals no damage."""
     if _defenseless(me, ranged):
         return no_defense(ctx, me)
@@ -235,11 +239,14 @@ def guard(ctx: Context, me: Fighter, ranged: bool, cover: str, more: tuple[Modif
     doing = "dodges" if approach == DODGE else "fends it off"
     if ranged and (dice := COVER_TABLE.of(ctx).row(cover).dice):
         more += (Modifier("No cover" if cover == "none" else "Cover", dice),)
-    return introduce(ctx, opposing_pool(ctx, me, approach._replace(more=more), doing))
+    return introduce(ctx, opposing_pool(ctx, me, approach._replace(more=more, extra=extra), doing))
 
 
-def defend(ctx: Context, me: Fighter, attacker: Fighter, ranged: bool, cover: str) -> Defense:
-    """Someone who has declared is not asked: their action is for this attacker, or it is not."""
+def defend(
+    ctx: Context, me: Fighter, attacker: Fighter, ranged: bool, cover: str, extra: int
+) -> Defense:
+    """Someone who has declared is not asked: their action is for this attacker, or it is not.
+    `extra` are the Storyteller's dice for them."""
     me = show_arms(ctx, me)
     if _defenseless(me, ranged):
         return Defense(no_defense(ctx, me))
@@ -250,10 +257,10 @@ def defend(ctx: Context, me: Fighter, attacker: Fighter, ranged: bool, cover: st
             key, part = plan.source, bool(plan.amount)
     elif not plan or dice_spent(ctx, me) or not me.foe:
         key, part = meet_the_attack(ctx, me, attacker, ranged)
-    if key and (defense := _fight_back(ctx, me, attacker, key, part)):
+    if key and (defense := _fight_back(ctx, me, attacker, key, part, extra)):
         return defense
     me = ctx.now(me)
-    return Defense(guard(ctx, me, ranged, cover, earlier_opponents(ctx, me, attacker)))
+    return Defense(guard(ctx, me, ranged, cover, earlier_opponents(ctx, me, attacker), extra))
 
 
 def pool_to_strike(ctx: Context, me: Fighter, approach: Approach, spent: int, dice: int) -> Pool:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from astragal.games.w5.contests import decide, square_up
 from astragal.games.w5.difficulty import put_to_the_test
-from astragal.games.w5.inputs import Bonus, Difficulty, Extra, Harmful, How, Specialty
+from astragal.games.w5.inputs import Bonus, Difficulty, Extra, Harmful, How, Specialty, TheirExtra
 from astragal.games.w5.items import GIFT_KINDS, SECOND_TRAITS, Gift, Power
 from astragal.games.w5.pools import Approach, Pool, build_pool
 from astragal.games.w5.rolling import RESULTS, spend_willpower, willpower_to_spend
@@ -112,6 +112,7 @@ def use_gift(
     extra: Extra = 0,
     how: How = "roll",
     bonus: Bonus = 0,
+    their_extra: TheirExtra = 0,
 ) -> None:
     _check(ctx, me, gift)
     approach = _approach(gift, specialty, harmful, extra, bonus)
@@ -129,7 +130,7 @@ def use_gift(
         raise Refusal("A contest has no Difficulty to double; roll it, or take half.")
     else:
         also = ("mental_power",) if resisting == "mind" else ()
-        theirs = Approach(*RESISTANCES[resisting], also=also, reaction=True)
+        theirs = Approach(*RESISTANCES[resisting], also=also, extra=their_extra, reaction=True)
         hands = square_up(ctx, me, approach, against, theirs, how == "half", gift.name)
         if begin():
             decide(ctx, *hands)

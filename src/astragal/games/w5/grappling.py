@@ -3,9 +3,18 @@
 from typing import Annotated
 
 from astragal.games.w5.attacks import FIGHT, Side, engage, land
-from astragal.games.w5.contests import clash, square_up
+from astragal.games.w5.contests import clash, half_for_them, square_up
 from astragal.games.w5.defenses import arms, face_off, show_arms
-from astragal.games.w5.inputs import Bonus, Extra, Half, Harmful, Opponent, Specialty
+from astragal.games.w5.inputs import (
+    Bonus,
+    Extra,
+    Half,
+    Harmful,
+    Opponent,
+    Specialty,
+    TheirExtra,
+    TheirHalf,
+)
 from astragal.games.w5.items import UNARMED, Weapon
 from astragal.games.w5.pools import Approach
 from astragal.games.w5.sheet import Fighter
@@ -63,9 +72,13 @@ def grapple(
     extra: Extra = 0,
     half: Half = False,
     bonus: Bonus = 0,
+    their_extra: TheirExtra = 0,
+    their_half: TheirHalf = False,
 ) -> None:
     approach = Approach("strength", "brawl", specialty, harmful, (), extra, bonus)
-    actor, opponent = engage(ctx, me, GRAPPLE, approach, target, "limited", 0, half)
+    actor, opponent = engage(
+        ctx, me, GRAPPLE, approach, target, "limited", 0, half, their_extra, their_half
+    )
     fought = clash(ctx, actor.hand, opponent.hand)
     lead = fought.lead
     result = HOLDS if lead > 0 else NO_HOLD
@@ -129,6 +142,8 @@ def struggle(
     extra: Extra = 0,
     half: Half = False,
     bonus: Bonus = 0,
+    their_extra: TheirExtra = 0,
+    their_half: TheirHalf = False,
 ) -> None:
     holding = _holds(me, against)
     holder, held = (me, against) if holding else (against, me)
@@ -141,8 +156,10 @@ def struggle(
         take_turn(ctx, who, f"Struggles with {other.name}")
     face_off(ctx, me, against, close=True)
     ours = Approach("strength", "brawl", specialty, harmful, (), extra, bonus)
-    hands = square_up(ctx, me, ours, against, Approach("strength", "brawl"), half, "Struggle")
-    lead = clash(ctx, *hands).lead * (1 if holding else -1)
+    theirs = Approach("strength", "brawl", extra=their_extra)
+    hand, opposing = square_up(ctx, me, ours, against, theirs, half, "Struggle")
+    opposing = half_for_them(ctx, me, opposing, their_half)
+    lead = clash(ctx, hand, opposing).lead * (1 if holding else -1)
     kept = lead >= 0
     result = WINS if kept == holding else LOSES
     headline = f"{holder.name} keeps hold" if kept else f"{held.name} breaks free"
@@ -155,7 +172,9 @@ def struggle(
         HELD.end(ctx, held)
     elif lead > 0 and not only_holds and (key := press_the_hold(ctx, show_arms(ctx, holder))):
         weapon = keyed(arms(ctx, ctx.now(holder)), key)
-        land(ctx, Side.armed(hands[0 if holding else 1], weapon), held, lead - hands[1].undefended)
+        land(
+            ctx, Side.armed(hand if holding else opposing, weapon), held, lead - opposing.undefended
+        )
 
 
 @action(

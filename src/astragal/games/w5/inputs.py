@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated
 
+from astragal.games.w5.npcs import Npc
 from astragal.games.w5.pools import circumstances
 from astragal.games.w5.sheet import Fighter, Garou
 from astragal.games.w5.traits import ATTRIBUTES, EVERY_ATTRIBUTE, EVERY_SKILL, named, trait_name
@@ -48,6 +49,10 @@ Harmful = Annotated[
 ]
 Also = Annotated[tuple[str, ...], Choices("If the Storyteller agrees", circumstances)]
 Extra = Annotated[int, Number("Storyteller’s dice", -3, 3)]
+TheirAlso = Annotated[
+    tuple[str, ...], Choices("And for them", lambda world, _: circumstances(world, None))
+]
+TheirExtra = Annotated[int, Number("Storyteller’s dice for them", -3, 3)]
 Bonus = Annotated[int, Number("Dice from other rules", -10, 10, note="Such as a Gift")]
 Group = Annotated[
     str | None, Choice("Counts as", named(*ATTRIBUTES), note="If not its Skill’s kind")
@@ -56,6 +61,10 @@ How = Annotated[
     str, Choice("Settle it by", {"roll": "Roll", "half": "Half", "win": "Automatic win"})
 ]
 Half = Annotated[bool, Toggle("Take half", note="No roll and no Rage dice", when=for_garou)]
+TheirHalf = Annotated[
+    bool,
+    Toggle("They take half", note="If their player wants", when=lambda _, me: isinstance(me, Npc)),
+]
 Helpers = Annotated[
     tuple[Garou, ...],
     Targets("Teamwork with", Garou, lambda who, _: not helpless(None, who), False, ("present",), 0),
