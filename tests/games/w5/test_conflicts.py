@@ -114,6 +114,16 @@ def test_w5_64_w5_68_an_opponents_circumstances_count_in_a_contest(her, circumst
     assert table.outcome == "failure"
 
 
+def test_w5_12_w5_18_a_pack_runs_down_its_prey_with_the_largest_pool_and_a_die_for_each_helper():
+    table = table_of(ada(athletics=1), garou("bo", athletics=3), garou("cy"), npc())
+    chase = {"skill": "athletics", "their_trait": "dexterity", "helpers": ["bo", "cy"]}
+    with pytest.raises(Refusal, match="both sides"):
+        table.act("ada", "contest", against="bo", **chase)
+    table.act("ada", "contest", against="thug", dice=hits(2, 5 + 1), **chase)
+    table.answer("bo")
+    assert table.outcome == "win"
+
+
 def test_w5_19_players_declare_then_the_storyteller_and_everyone_acts_once():
     table = conflict(ada(), npc())
     phases = [table["round-scene"].phase]

@@ -10,6 +10,7 @@ from astragal.games.w5.inputs import (
     Extra,
     Half,
     Harmful,
+    Helpers,
     Opponent,
     Skill,
     Specialty,
@@ -20,7 +21,7 @@ from astragal.games.w5.inputs import (
     TheirSkill,
 )
 from astragal.games.w5.npcs import Npc
-from astragal.games.w5.pools import Approach, Pool, build_pool
+from astragal.games.w5.pools import Approach, Pool, build_pool, team_pool
 from astragal.games.w5.rolling import RESULTS, Hand, Score, judge, throw_both
 from astragal.games.w5.sheet import Fighter, Garou
 from astragal.games.w5.simple_tests import OTHER_ROLLS
@@ -32,6 +33,7 @@ from astragal.rules import (
     OneOf,
     Option,
     Outcome,
+    Refusal,
     action,
     question,
     signed,
@@ -131,12 +133,14 @@ def _square_up(
     theirs: Approach,
     half: bool,
     title: str,
+    helpers: tuple[Garou, ...],
 ) -> tuple[Hand, Hand]:
-    declared = build_pool(ctx, me, ours)
+    declared = team_pool(ctx, me, helpers, ours)
     title = f"{title or declared.title} against {them.name}"
     half = open_with(ctx, declared, half, title)
     opposing = introduce(ctx, opposing_pool(ctx, them, theirs, "resists"))
-    return as_it_is_now(ctx, declared, build_pool(ctx, me, ours), half, title).hand, opposing.hand
+    now = team_pool(ctx, me, helpers, ours)
+    return as_it_is_now(ctx, declared, now, half, title).hand, opposing.hand
 
 
 def square_up(
@@ -147,12 +151,13 @@ def square_up(
     theirs: Approach,
     half: bool,
     title: str = "",
+    helpers: tuple[Garou, ...] = (),
 ) -> tuple[Hand, Hand]:
     """Both sides' dice. Glabro unsettles only humans, so not another Garou (W5-58)."""
     if isinstance(me, Garou) and isinstance(them, Garou):
         ours = ours._replace(also=(*ours.also, "not_humans"))
         theirs = theirs._replace(also=(*theirs.also, "not_humans"))
-    return _square_up(ctx, me, ours, them, theirs, half, title)
+    return _square_up(ctx, me, ours, them, theirs, half, title, helpers)
 
 
 def decide(ctx: Context, actor: Hand, opponent: Hand) -> None:
@@ -168,7 +173,7 @@ def decide(ctx: Context, actor: Hand, opponent: Hand) -> None:
 @action(
     "Contest",
     "Your pool against theirs. A tie is yours.",
-    rules=("W5-18", "W5-R3", "W5-R4"),
+    rules=("W5-18", "W5-12", "W5-R3", "W5-R4"),
     outcomes=RESULTS,
     offers=lambda *_: [Offer("Contest", start={"skill": "stealth", "their_skill": "awareness"})],
     unavailable=helpless,
@@ -188,6 +193,7 @@ def contest(
     harmful: Harmful = False,
     extra: Extra = 0,
     also: Also = (),
+    helpers: Helpers = (),
     half: Half = False,
     bonus: Bonus = 0,
     their_extra: TheirExtra = 0,
@@ -195,7 +201,10 @@ def contest(
     their_half: TheirHalf = False,
 ) -> None:
     ours = Approach(attribute, skill, specialty, harmful, also, extra, bonus)
-    take_turn(ctx, me, f"{ours.title} against {against.name}")
+    if any(helper.id == against.id for helper in helpers):
+        raise Refusal(f"{against.name} cannot be on both sides; leave them out of the teamwork.")
+    for who in (me, *helpers):
+        take_turn(ctx, who, f"{ours.title} against {against.name}")
     theirs = Approach(their_trait, their_skill, also=their_also, extra=their_extra, reaction=True)
-    hand, opposing = square_up(ctx, me, ours, against, theirs, half)
+    hand, opposing = square_up(ctx, me, ours, against, theirs, half, helpers=helpers)
     decide(ctx, hand, half_for_them(ctx, me, opposing, their_half))

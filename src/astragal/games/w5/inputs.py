@@ -35,6 +35,10 @@ def for_garou(_: Reader, who: Fighter | None) -> bool:
     return who is None or isinstance(who, Garou)
 
 
+def _can_help(who: Garou, me: Fighter) -> bool:
+    return isinstance(me, Garou) and not helpless(None, who)
+
+
 Attribute = Annotated[str, Choice("Attribute", lambda _, me: rated(EVERY_ATTRIBUTE, me))]
 Skill = Annotated[
     str | None,
@@ -67,7 +71,7 @@ TheirHalf = Annotated[
 ]
 Helpers = Annotated[
     tuple[Garou, ...],
-    Targets("Teamwork with", Garou, lambda who, _: not helpless(None, who), False, ("present",), 0),
+    Targets("Teamwork with", Garou, _can_help, False, ("present",), 0),
 ]
 Opponent = Annotated[Fighter, Target("Against", Fighter)]
 EveryGarou = Annotated[tuple[Garou, ...], Targets("Who", Garou, everyone=True)]

@@ -194,11 +194,11 @@ def build_pool(ctx: Context, who: Fighter, approach: Approach) -> Pool:
     return Pool(approach.title, tuple(sources), hand)
 
 
-def team_pool(ctx: Context, me: Garou, helpers: Sequence[Garou], approach: Approach) -> Pool:
+def team_pool(ctx: Context, me: Fighter, helpers: Sequence[Garou], approach: Approach) -> Pool:
     """W5-12: whoever has the largest pool rolls it, with their own Rage and Willpower."""
     if not helpers:
         return build_pool(ctx, me, approach)
-    team = {ctx.now(me): approach}
+    team: dict[Fighter, Approach] = {ctx.now(me): approach}
     team |= {ctx.now(helper): approach._replace(specialty=False) for helper in helpers}
     leader = max(team, key=lambda who: build_pool(ctx, who, team[who]).size)
     help = []
