@@ -419,6 +419,14 @@ def test_w5_30_w5_31_words_at_margin_2_go_to_willpower(inputs, his):
     assert (willpower(table, "thug"), health(table, "thug")) == (his, (0, 0))
 
 
+def test_w5_22_w5_31_an_answer_from_someone_close_is_aggravated_too():
+    table = table_of(ada(), npc())
+    both = {"two_sided": True, "their_cutting": True}
+    table.act("ada", "social_attack", target="thug", dice=hits(0, 2), **both)
+    defaults(table)
+    assert willpower(table) == (0, 2)
+
+
 def test_w5_22_w5_37_an_argument_can_go_both_ways_and_break_someone():
     table = table_of(ada(willpower_aggravated=3, willpower_superficial=1), npc())
     table.act("ada", "social_attack", target="thug", two_sided=True, dice=[7])

@@ -276,6 +276,7 @@ def social_attack(
     cutting: Annotated[
         bool, Toggle("Aggravated", note="It bares a secret, or comes from someone close")
     ] = False,
+    their_cutting: Annotated[bool, Toggle("Theirs is Aggravated", note="If they hit back")] = False,
     specialty: Specialty = False,
     harmful: Annotated[
         bool, Toggle("Rage helps", note="Two Brutal dice add 4 instead of failing", when=for_garou)
@@ -305,8 +306,10 @@ def social_attack(
     face_off(ctx, me, target, close=False)
     hand, opposing = square_up(ctx, me, ours, target, theirs, half)
     opposing = half_for_them(ctx, me, opposing, their_half)
-    retort = Blow(audience, "blunt", "willpower", social=True)
-    words = retort._replace(harm="aggravated") if cutting else retort
+    words, retort = (
+        Blow(audience, "aggravated" if cuts else "blunt", "willpower", social=True)
+        for cuts in (cutting, their_cutting)
+    )
     exchange(
         ctx,
         Side(hand, words, "audience"),
