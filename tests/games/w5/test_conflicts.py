@@ -124,6 +124,13 @@ def test_w5_12_w5_18_a_pack_runs_down_its_prey_with_the_largest_pool_and_a_die_f
     assert table.outcome == "win"
 
 
+def test_w5_r19_the_circumstances_on_offer_say_nothing_of_a_rival_garou():
+    table = table_of(ada(), garou("rival", foe=True, glory=2, form="lupus"))
+    with pytest.raises(Refusal):
+        table.act("ada", "contest", against="rival", their_also=["wolf"])
+    assert table.preview("ada", "contest", against="rival").inputs
+
+
 def test_w5_19_players_declare_then_the_storyteller_and_everyone_acts_once():
     table = conflict(ada(), npc())
     phases = [table["round-scene"].phase]

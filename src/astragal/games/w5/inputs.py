@@ -35,8 +35,8 @@ def for_garou(_: Reader, who: Fighter | None) -> bool:
     return who is None or isinstance(who, Garou)
 
 
-def _can_help(who: Garou, me: Fighter) -> bool:
-    return isinstance(me, Garou) and not helpless(None, who)
+def _can_help(who: Garou, _: object) -> bool:
+    return not (who.foe or helpless(None, who))
 
 
 Attribute = Annotated[str, Choice("Attribute", lambda _, me: rated(EVERY_ATTRIBUTE, me))]
@@ -71,7 +71,7 @@ TheirHalf = Annotated[
 ]
 Helpers = Annotated[
     tuple[Garou, ...],
-    Targets("Teamwork with", Garou, _can_help, False, ("present",), 0),
+    Targets("Teamwork with", Garou, _can_help, False, ("present",), 0, when=for_garou),
 ]
 Opponent = Annotated[Fighter, Target("Against", Fighter)]
 EveryGarou = Annotated[tuple[Garou, ...], Targets("Who", Garou, everyone=True)]

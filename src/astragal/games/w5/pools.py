@@ -91,7 +91,7 @@ class Pool(NamedTuple):
 
 def circumstances(world: Reader, who: Fighter | None) -> dict[str, str]:
     """Those that could count for this character or, with none, for any of the pack."""
-    among = world.present(Garou) if who is None else (who,)
+    among = [who] if who else [each for each in world.present(Garou) if not each.foe]
     return {k: text for k, text in CIRCUMSTANCES.items() if any(_could_count(w, k) for w in among)}
 
 
