@@ -140,10 +140,27 @@ def test_mo_19_mo_r7_mo_39_the_one_tended_picks_two_benefits_and_the_claims_way(
     table = pack(hurt_bo())
     table.act("ada", "tend", who="bo", dice=STRONG)
     table.answer("bo", ["tide", "condition"])
+    table.answer("bo", "alone")
     table.answer("bo", "saw")
     bo = table["bo"]
     assert (bo.harm, bo.tide, conditions(bo)) == (1, 1, [])
     assert (held(table, "bo", "ada"), held(table, "ada", "bo")) == (1, 0)
+
+
+@pytest.mark.parametrize(("world", "left", "tide"), [("over", [], 1), ("remains", ["owned"], 0)])
+def test_mo_31_mo_r7_tending_ends_an_outside_trouble_only_if_the_world_agrees(world, left, tide):
+    table = pack(Changed(id="bo", tide=1, effects=troubled("owned")))
+    roll(table, "ada", "tend", COSTLY, who="bo")
+    for who, answer in (("bo", "condition"), ("bo", "owned"), (GM, world), ("bo", "saw")):
+        table.answer(who, answer)
+    assert (conditions(table["bo"]), table["bo"].tide) == (left, tide)
+
+
+def test_mo_31_mo_r7_tending_does_not_end_a_feeling_unasked():
+    table = pack(Changed(id="bo", effects=troubled("ashamed")))
+    roll(table, "ada", "tend", STRONG, who="bo")
+    table.answer("bo", "none")
+    assert conditions(table["bo"]) == ["ashamed"]
 
 
 def test_mo_r7_a_costly_tend_gives_one_benefit_and_a_miss_no_claim():

@@ -195,6 +195,15 @@ def test_mo_110_a_mourning_makes_a_place_and_can_clear_a_condition_instead():
     assert table["pack"].places[0].name == "Kestrel’s place"
 
 
+@pytest.mark.parametrize(("world", "left", "tide"), [("over", [], 2), ("remains", ["owned"], 1)])
+def test_mo_31_mo_110_a_meal_cannot_void_a_lease_unless_the_world_says_so(world, left, tide):
+    table = pack(tide=2, effects=troubled("owned"))
+    table.act("ada", "perform_rite", rite="homecoming", company=[])
+    table.answer("ada", "owned")
+    table.answer(GM, world)
+    assert (conditions(table["ada"]), table["ada"].tide) == (left, tide)
+
+
 def test_mo_111_a_naming_ties_the_named_and_the_witness():
     table = pack(Pack(rites=(Rite(name="Naming", kind="naming"),)))
     table.act("ada", "perform_rite", rite="Naming", company=["bo", "cy"])

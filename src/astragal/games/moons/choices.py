@@ -1,7 +1,7 @@
 """Picking from a move's options, and what each kind of option does."""
 
 from astragal.games.moons.boxes import Pick, box_of
-from astragal.games.moons.conditions import clear, condition_eased, conditions_of
+from astragal.games.moons.conditions import clear_one_that_fits, conditions_of
 from astragal.games.moons.harm import can_heal, heal, suffer
 from astragal.games.moons.moments import MENU, Attempt, Blow, Menu
 from astragal.games.moons.sheet import Changed
@@ -89,15 +89,33 @@ def choose(
 ) -> tuple[str, ...]:
     """Costs land on the `bearer`. Gives the keys of the options picked."""
     menu = menu_of(ctx, ctx.now(me), attempt, result)
+    return _pick_from(ctx, menu, bearer, attempt.beneficiary or me, attempt, result)
+
+
+def _pick_from(
+    ctx: Context,
+    menu: Menu,
+    bearer: Changed,
+    beneficiary: Changed,
+    attempt: Attempt,
+    result: Outcome,
+) -> tuple[str, ...]:
+    """A pick that finds no condition to clear is made again, from the options left."""
     if not (menu.picks and menu.options):
         return ()
-    beneficiary = attempt.beneficiary or me
     ask = move_option if menu.picks == 1 else move_options
     picks = ask(ctx, bearer, beneficiary, attempt, result, menu)
+    kept: tuple[str, ...] = ()
     for pick in picks:
+        if pick.effect == "ease" and not clear_one_that_fits(ctx, beneficiary):
+            continue
         ctx.tell(pick.name if pick.name[-1:] in ".?!" else f"{pick.name}.")
         _apply(ctx, pick, attempt, bearer if pick.effect in COSTS else beneficiary)
-    return tuple(pick.key for pick in picks)
+        kept += (pick.key,)
+    if unused := len(picks) - len(kept):
+        left = Menu(tuple(pick for pick in menu.options if pick not in picks), unused)
+        kept += _pick_from(ctx, left, bearer, beneficiary, attempt, result)
+    return kept
 
 
 def _apply(ctx: Context, pick: Pick, attempt: Attempt, who: Changed) -> None:
@@ -113,5 +131,3 @@ def _apply(ctx: Context, pick: Pick, attempt: Attempt, who: Changed) -> None:
             heal(ctx, who)
         case "calm":
             calm(ctx, who)
-        case "ease":
-            clear(ctx, who, condition_eased(ctx, who))

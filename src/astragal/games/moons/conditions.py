@@ -62,10 +62,6 @@ def afflict(ctx: Context, me: Changed, kind: str, cause: str) -> None:
     CONDITIONS[kind].give(ctx, me, name=f"{NAMES[kind]}: {cause}", source=cause.casefold())
 
 
-def clear(ctx: Context, me: Changed, key: str) -> None:
-    end_effects(ctx, me, lambda effect: effect.key == key)
-
-
 @question
 def which_condition(
     ctx: Context, me: Changed, prompt: str, by_the_world: bool, rule: str
@@ -75,10 +71,33 @@ def which_condition(
 
 
 @question
+def trouble_is_over(ctx: Context, me: Changed, name: str) -> OneOf[bool]:
+    options = [Option("over", "It is over", True), Option("remains", "It remains", False)]
+    prompt = f"Is {me.name} free of “{name}”?"
+    return OneOf(GM, prompt, options, "remains", rule="MO-31", wants="either")
+
+
+def try_to_clear(ctx: Context, me: Changed, key: str) -> bool:
+    """Its player says that it is over. Unless it is a feeling, the World must agree."""
+    if not (effect := keyed(ctx.now(me).effects, key)):
+        return False
+    over = effect.kind in EMOTIONAL or trouble_is_over(ctx, me, effect.name)
+    ctx.tell(f"{me.name} is {'no longer' if over else 'still'} {NAMES[effect.kind]}.", rule="MO-31")
+    if over:
+        end_effects(ctx, me, lambda each: each.key == key)
+    return over
+
+
+@question
 def condition_eased(ctx: Context, me: Changed) -> OneOf[str]:
     options = [Option(effect.key, effect.name, effect.key) for effect in conditions_of(me)]
-    options = options or [Option("none", "None", "")]
-    return OneOf(me, "Which condition clears?", options, rule="MO-31", wants="either")
+    options.append(Option("none", "None of them", ""))
+    prompt = "Which condition could this clear?"
+    return OneOf(me, prompt, options, "none", rule="MO-31", wants="either")
+
+
+def clear_one_that_fits(ctx: Context, me: Changed) -> bool:
+    return try_to_clear(ctx, me, condition_eased(ctx, me))
 
 
 @action(
@@ -100,13 +119,6 @@ def give_condition(
     afflict(ctx, who, condition, cause)
 
 
-@question
-def trouble_is_over(ctx: Context, me: Changed, name: str) -> OneOf[bool]:
-    options = [Option("over", "It is over", True), Option("remains", "It remains", False)]
-    prompt = f"Is {me.name} free of “{name}”?"
-    return OneOf(GM, prompt, options, "remains", rule="MO-31", wants="either")
-
-
 def _own_conditions(_: Reader, me: Changed) -> dict[str, str]:
     return {effect.key: effect.name for effect in conditions_of(me)}
 
@@ -122,10 +134,4 @@ def _own_conditions(_: Reader, me: Changed) -> dict[str, str]:
 def clear_condition(
     ctx: Context, me: Changed, *, condition: Annotated[str, Choice("Which", _own_conditions)]
 ) -> None:
-    effect = keyed(me.effects, condition)
-    assert effect is not None
-    if effect.kind in EMOTIONAL or trouble_is_over(ctx, me, effect.name):
-        ctx.tell(f"{me.name} is no longer {NAMES[effect.kind]}.", rule="MO-31")
-        clear(ctx, me, condition)
-    else:
-        ctx.tell(f"{me.name} is still {NAMES[effect.kind]}.", rule="MO-31")
+    try_to_clear(ctx, me, condition)

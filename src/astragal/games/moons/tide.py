@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from astragal.games.moons.conditions import BODY, clear, conditions_of
+from astragal.games.moons.conditions import BODY, conditions_of, try_to_clear
 from astragal.games.moons.red import go_red_if_full
 from astragal.games.moons.sheet import Changed
 from astragal.rules import Context, Offer, OneOf, Option, Target, Text, action, question
@@ -38,14 +38,13 @@ def what_eases(ctx: Context, me: Changed, rule: str) -> OneOf[str]:
 
 
 def ease(ctx: Context, everyone: Iterable[Changed], rule: str) -> None:
-    """Each clears 1 Tide or a fitting condition. Only those with a condition are asked."""
+    """Each clears 1 Tide or a fitting condition. Only those with a condition are asked, and
+    one that the World says remains leaves them the Tide to clear."""
     everyone = tuple(everyone)
     answers = ctx.ask_all([what_eases.of(who, rule) for who in everyone])
     for who, eased in zip(everyone, answers, strict=True):
-        if eased == "tide":
+        if eased == "tide" or (eased and not try_to_clear(ctx, who, eased)):
             calm(ctx, who)
-        elif eased:
-            clear(ctx, who, eased)
 
 
 @action("Raise the Tide", "Mark 1 Tide, and say why.", by="gm", rules=("MO-38",), icon="moon")
