@@ -136,6 +136,14 @@ def test_mo_123_each_spends_the_night_on_one_thing_without_waiting_for_the_other
     assert "one question about Halcyon" in table.told()
 
 
+def test_mo_123_mo_31_rest_also_clears_a_condition_that_it_would_mend():
+    table = pack(HOME, harm=1, effects=troubled("feral", "hunted"))
+    table.act(GM, "call_downtime")
+    table.answer("ada", "rest")
+    table.answer("ada", "feral")
+    assert (table["ada"].harm, conditions(table["ada"])) == (0, ["hunted"])
+
+
 def test_mo_123_a_restock_may_turn_out_to_be_a_job():
     table = pack(HOME)
     table.act(GM, "call_downtime")

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from astragal.games.moons.boxes import box_of
+from astragal.games.moons.conditions import clear_one_that_fits
 from astragal.games.moons.harm import can_heal, heal
 from astragal.games.moons.home import Front, Project, Requirement, territory
 from astragal.games.moons.rites import HOME
@@ -117,6 +118,7 @@ def spend_downtime(ctx: Context, me: Changed) -> None:
     if kind == "rest":
         ctx.tell(f"{me.name} rests.", rule="MO-123")
         heal(ctx, me)
+        clear_one_that_fits(ctx, me)
     elif kind == "lead":
         ctx.tell(f"{me.name} asks one question about {name}. The answer is honest.", rule="MO-123")
     elif kind == "work":
