@@ -140,6 +140,17 @@ def test_mo_56_mo_57_mo_r28_the_aftermath_in_order():
     assert held(table, "cy", "ada") == 1
 
 
+@pytest.mark.parametrize("others", [(), (implant("voice_box"),)])
+def test_mo_57_a_damaged_implant_is_destroyed_only_if_the_world_chooses(others):
+    table = red(implants=(implant("weave", state="damaged"), *others))
+    table.act("ada", "sate_the_red")
+    for who, answer in (("ada", "fur"), ("ada", "alone"), (GM, None)):
+        table.answer(who, answer)
+    assert "destroyed:weave" in table.options(GM)
+    table.answer(GM)
+    assert {each.state for each in table["ada"].implants} == {"damaged"}
+
+
 def test_mo_25_mo_53_mo_57_in_safety_there_is_no_roll_and_protections_hold():
     table = red("memory", "cyberware", "unseen", implants=(implant("weave"),))
     table.act("bo", "sit_with", who="ada")

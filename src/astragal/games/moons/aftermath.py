@@ -64,21 +64,24 @@ def witnesses(ctx: Context, me: Changed, unseen: bool) -> SomeOf[Character]:
 
 @question
 def wreckage(ctx: Context, me: Changed, safe: bool) -> SomeOf[Wreck]:
+    """Only the World's choice destroys one, so with all of them damaged it may pick none."""
+    at_risk = me.implants if not safe and RED_WRECKS(me, True) else ()
     options = [
         Option[Wreck](
             f"{state}:{implant.key}", f"{implant}: {STATES[state].lower()}", (implant, state)
         )
-        for implant in me.implants
+        for implant in at_risk
         for state in ("damaged", "destroyed")
-        if not safe and RED_WRECKS(me, True) and implant.state not in (state, "destroyed")
+        if implant.state not in (state, "destroyed")
     ]
+    mildest = tuple(option.key for option in options if option.value[1] == "damaged")[:1]
     return SomeOf(
         GM,
         f"What did the Red do to {me.name}’s implants?",
         options,
-        1,
-        default=tuple(option.key for option in options[:1]),
-        detail="Pick at least one.",
+        len(mildest),
+        default=mildest,
+        detail="Pick at least one." if mildest else "None is left whole.",
         rule="MO-57",
     )
 
