@@ -162,6 +162,16 @@ def test_mo_69_somebody_has_to_trades_tide_for_harm_only_when_standing_between()
     assert (table["ada"].harm, table["ada"].tide) == (1, 4)
 
 
+@pytest.mark.parametrize(("move", "harm", "tide"), [("stand_between", 1, 1), ("unleash", 2, 0)])
+def test_mo_69_mo_11_somebody_has_to_meets_the_worlds_harm_on_a_miss(move, harm, tide):
+    table = knowing("somebody_has_to")
+    roll(table, "ada", move, MISS)
+    table.act(GM, "world_move", who="ada", cost="worse_harm")
+    if table.waiting_for:
+        table.answer("ada", "tide")
+    assert (table["ada"].harm, table["ada"].tide) == (harm, tide)
+
+
 def test_mo_69_mo_89_mo_r22_armor_then_somebody_has_to_then_nine_lives():
     table = knowing("cat", "somebody_has_to", tide=4)
     table.act(GM, "deal_harm", who="ada", amount=4, kinds=["shielding"])

@@ -2,7 +2,7 @@
 
 from astragal.games.moons.boxes import Pick, box_of
 from astragal.games.moons.conditions import clear_one_that_fits, conditions_of
-from astragal.games.moons.harm import can_heal, heal, suffer
+from astragal.games.moons.harm import can_heal, cost_in_harm, heal, suffer
 from astragal.games.moons.moments import MENU, Attempt, Blow, Menu
 from astragal.games.moons.sheet import Changed
 from astragal.games.moons.tide import calm, can_calm, mark_tide
@@ -121,8 +121,7 @@ def _pick_from(
 def _apply(ctx: Context, pick: Pick, attempt: Attempt, who: Changed) -> None:
     match pick.effect:
         case "harm":
-            kinds = ("net", "shielding") if attempt.move == "stand_between" else ("net",)
-            suffer(ctx, who, Blow(1, f"the cost of {attempt.name}", kinds))
+            suffer(ctx, who, cost_in_harm(1, f"the cost of {attempt.name}", attempt.move))
         case "price":
             suffer(ctx, who, Blow(1, f"the price of {attempt.name}", ("price",)))
         case "tide":

@@ -42,10 +42,16 @@ OWES = Condition(
 )
 
 
-def open_to(ctx: Context, who: Changed, strength: str) -> None:
-    """Puts a "soft" or "hard" move among the World's quick calls. No one waits for it."""
+def open_to(ctx: Context, who: Changed, strength: str, after: str = "") -> None:
+    """Puts a "soft" or "hard" move among the World's quick calls, `after` the move that earned
+    it. No one waits for it."""
     OWES.end(ctx, who)
-    OWES.give(ctx, who, on=strength, ends="session")
+    OWES.give(ctx, who, on=strength, source=after, ends="session")
+
+
+def cost_in_harm(amount: int, injury: str, move: str) -> Blow:
+    """MO-R22: what a move costs, or the World's move that follows it, is after armor."""
+    return Blow(amount, injury, ("net", "shielding") if move == "stand_between" else ("net",))
 
 
 def past_armor(me: Changed, blow: Blow) -> int:

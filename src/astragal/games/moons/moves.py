@@ -96,17 +96,17 @@ def tell_result(ctx: Context, me: Changed, attempt: Attempt, result: Outcome) ->
 
 def pay(ctx: Context, me: Changed, attempt: Attempt, result: Outcome) -> Made:
     handed_over = result.key in box_of(ctx, attempt.move).world_moves
-    bearer = bear(ctx, me, attempt.flank, result, handed_over)
+    bearer = bear(ctx, me, attempt, result, handed_over)
     picks = choose(ctx, me, bearer, attempt, result)
     return RESOLVED(ctx, ctx.now(me), Made(attempt, result, picks))
 
 
 def bear(
-    ctx: Context, me: Changed, flank: Changed | None, result: Outcome, handed_over: bool
+    ctx: Context, me: Changed, attempt: Attempt, result: Outcome, handed_over: bool
 ) -> Changed:
     """MO-11, MO-21. Gives whoever the move's own costs land on."""
     strength = "hard" if result is MISS else "soft"
-    bearer = me
+    bearer, flank = me, attempt.flank
     OWES.end(ctx, me)
     if flank and result is not STRONG_HIT:
         if TAKES_THE_COST(flank, False):
@@ -114,7 +114,7 @@ def bear(
             bearer = flank
         else:
             ctx.tell(f"{flank.name} took the flank. {box_of(ctx, 'flank').text}", rule="MO-R10")
-            open_to(ctx, flank, strength)
+            open_to(ctx, flank, strength, attempt.move)
     if handed_over:
-        open_to(ctx, bearer, strength)
+        open_to(ctx, bearer, strength, attempt.move)
     return bearer

@@ -4,8 +4,7 @@ from typing import Annotated
 
 from astragal.games.moons import ledger
 from astragal.games.moons.conditions import afflict, conditions_of
-from astragal.games.moons.harm import OWES, suffer
-from astragal.games.moons.moments import Blow
+from astragal.games.moons.harm import OWES, cost_in_harm, suffer
 from astragal.games.moons.sheet import Changed
 from astragal.games.moons.tide import mark_tide
 from astragal.rules import (
@@ -81,9 +80,10 @@ def world_move(
     if cost == "claim" and not holder:
         raise Refusal("A Claim needs a holder; pick who gains by it.")
     ctx.tell(f"It costs {who.name}: {COSTS[cost]}. {what}".strip(), rule="MO-11")
+    after = next((owed.source for owed in OWES.cases(who)), "")
     OWES.end(ctx, who)
     if cost in ("harm", "worse_harm"):
-        suffer(ctx, who, Blow(1 if cost == "harm" else 2, what or "a wound", ("net",)))
+        suffer(ctx, who, cost_in_harm(1 if cost == "harm" else 2, what or "a wound", after))
     elif cost == "tide":
         mark_tide(ctx, who)
     elif cost in ("claim", "exposure") and holder:

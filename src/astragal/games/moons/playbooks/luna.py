@@ -115,7 +115,7 @@ def old_words(
     attempt = attempt._replace(stat="true", also_affects=tuple(who.id for who in company))
     result = roll_for(ctx, me, attempt, announce(ctx, me, attempt))
     rites.perform(ctx, me, performed, company, safe, mourned)
-    bearer = bear(ctx, me, attempt.flank, result, handed_over=False)
+    bearer = bear(ctx, me, attempt, result, handed_over=False)
     if result is MISS:
         ctx.tell("The rite does no more than usual, and something has heard.", rule="MO-61")
         ctx.change(me, Changed.marking_xp)
