@@ -71,6 +71,14 @@ def test_mo_89_a_cat_swaps_harm_for_the_worlds_condition_once_a_session():
     assert (table.waiting_for, table["ada"].harm) == ([], 1)
 
 
+def test_mo_89_mo_106_nine_lives_meets_harm_that_armor_cannot():
+    table = being("cat", implants=(implant("weave"),))
+    roll(table, "ada", "shift_under_pressure", MISS, form="beast", hurt=2)
+    table.answer("ada", "swap")
+    table.answer(GM, "ashamed")
+    assert (table["ada"].harm, conditions(table["ada"])) == (0, ["ashamed"])
+
+
 def test_mo_90_a_rat_finds_ways_in_only_in_beast():
     table = being("rat", form="beast")
     assert [dice_for(table, "hunt", using=using) for using in ([], ["rat"])] == [

@@ -46,8 +46,8 @@ def test_mo_60_mo_66_mo_72_mo_79_each_gift_has_its_stat_and_its_nearby_cost(gift
 
 
 @pytest.mark.parametrize(("cost", "harm", "tide"), [("harm", 1, 0), ("tide", 0, 1)])
-def test_mo_r18_mo_30_mo_89_a_gifts_wound_ignores_armor_and_nine_lives(cost, harm, tide):
-    table = knowing("permafrost", "cat", gear_armor=2)
+def test_mo_r18_mo_30_a_gifts_wound_ignores_armor(cost, harm, tide):
+    table = knowing("permafrost", gear_armor=2)
     roll(table, "ada", "permafrost", COSTLY)
     table.answer("ada", cost)
     assert (table["ada"].harm, table["ada"].tide, table.waiting_for) == (harm, tide, [])

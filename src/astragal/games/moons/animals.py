@@ -103,7 +103,7 @@ def nine_lives(ctx: Context, me: Changed, harm: int) -> OneOf[bool]:
 
 @CAT.on(HURT)
 def land_on_your_feet(ctx: Context, me: Changed, blow: Blow) -> Blow:
-    if not blow.amount or "price" in blow.kinds or not nine_lives(ctx, me, blow.amount):
+    if not blow.amount or not nine_lives(ctx, me, blow.amount):
         return blow
     ctx.tell(f"{me.name} spends a life, and takes no harm.", rule="MO-89")
     use(ctx, me, CAT.id)
