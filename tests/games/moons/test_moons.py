@@ -70,6 +70,14 @@ def test_mo_60_deep_roots_heals_an_injury_once_until_something_changes():
     assert table["bo"].harm == 2
 
 
+@pytest.mark.parametrize(("harm", "scars"), [(2, 0), (3, 1)])
+def test_mo_60_mo_33_your_own_wound_closes_before_the_gift_takes_its_price(harm, scars):
+    table = knowing("deep_roots", harm=harm)
+    roll(table, "ada", "deep_roots", [4, 5], heals="ada")
+    table.answer("ada", "harm")
+    assert (table["ada"].harm, len(table["ada"].scars)) == (harm, scars)
+
+
 @pytest.mark.parametrize(
     ("dice", "ada", "bo", "xp"), [(STRONG, 1, 1, 0), (COSTLY, 3, 1, 0), (MISS, 2, 2, 1)]
 )

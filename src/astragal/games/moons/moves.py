@@ -1,5 +1,7 @@
 """Making a move, from its modifiers to its costs. Abilities come in only through `moments`."""
 
+from collections.abc import Callable
+
 from astragal.games.moons.boxes import box_of
 from astragal.games.moons.choices import choose
 from astragal.games.moons.death import FINAL_ACT
@@ -22,12 +24,22 @@ from astragal.rules import (
     total_of,
 )
 
+OnResult = Callable[[Outcome], None]
 
-def make_move(ctx: Context, me: Changed, attempt: Attempt) -> Made:
+
+def make_move(
+    ctx: Context, me: Changed, attempt: Attempt, on_result: OnResult | None = None
+) -> Made:
+    """`on_result` is what the result does to a sheet, which comes before what it costs."""
     modifier = announce(ctx, me, attempt)
     if conceded(ctx, me, attempt):
-        return Made(attempt, CONCEDED)
-    return conclude(ctx, me, attempt, roll_for(ctx, me, attempt, modifier))
+        result = CONCEDED
+    else:
+        result = roll_for(ctx, me, attempt, modifier)
+        tell_result(ctx, me, attempt, result)
+    if on_result:
+        on_result(result)
+    return Made(attempt, result) if result is CONCEDED else pay(ctx, me, attempt, result)
 
 
 def announce(ctx: Context, me: Changed, attempt: Attempt) -> int:

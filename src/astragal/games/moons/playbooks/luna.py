@@ -13,7 +13,7 @@ from astragal.games.moons.playbooks.parts import Gift, MoonMove, playbook
 from astragal.games.moons.results import COSTLY_HIT, MISS
 from astragal.games.moons.sheet import Changed
 from astragal.games.moons.tide import ease, mark_tide
-from astragal.rules import Condition, Context, Offer, Reader, Refusal, Target, Text, Toggle
+from astragal.rules import Condition, Context, Offer, Outcome, Reader, Refusal, Target, Text, Toggle
 
 LUNA = playbook("luna", "MO-64")
 
@@ -61,12 +61,17 @@ def deep_roots(
     changed: Fresh = False,
 ) -> None:
     _check_unrooted(heals, changed)
-    made = DEEP_ROOTS.use(ctx, me, attempt._replace(also_affects=(heals.id,) if heals else ()))
-    if heals:
+    if not heals:
+        DEEP_ROOTS.use(ctx, me, attempt)
+        return
+
+    def mend(result: Outcome) -> None:
         ROOTED.give(ctx, heals)
-        if made.hit:
+        if result is not MISS:
             ctx.tell(f"{heals.name}’s wound closes.", rule="MO-60")
             heal(ctx, heals)
+
+    DEEP_ROOTS.use(ctx, me, attempt._replace(also_affects=(heals.id,)), mend)
 
 
 @granted(DEEP_ROOTS)(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from astragal.games.moons.declaring import Rule, move
 from astragal.games.moons.moments import Attempt, Made
 from astragal.games.moons.moon import MOONS
-from astragal.games.moons.moves import make_move
+from astragal.games.moons.moves import OnResult, make_move
 from astragal.games.moons.sheet import Changed
 from astragal.rules import Ability, Action, Context, Reader
 
@@ -28,8 +28,10 @@ class Gift(MoonMove):
     def move(self, icon: str) -> Callable[[Rule], Action]:
         return move("gift", self.text, rules=("MO-58",), icon=icon, opposed=True, ability=self)
 
-    def use(self, ctx: Context, me: Changed, attempt: Attempt) -> Made:
-        made = make_move(ctx, me, attempt._replace(stat=self.stat))
+    def use(
+        self, ctx: Context, me: Changed, attempt: Attempt, on_result: OnResult | None = None
+    ) -> Made:
+        made = make_move(ctx, me, attempt._replace(stat=self.stat), on_result)
         if "nearby" in made.picks:
             ctx.tell(self.nearby, rule=self.rule)
         return made
