@@ -45,6 +45,14 @@ def test_mo_86_mo_22_mo_r18_the_ride_is_the_rollers_and_the_gifts_tide_the_wolfs
     assert (table["ada"].tide, table["bo"].tide) == (1, 1)
 
 
+@pytest.mark.parametrize(("dice", "move"), [(COSTLY, "Soft move: Bo"), (MISS, "Hard move: Bo")])
+def test_mo_86_mo_106_a_cost_that_only_the_roller_could_bear_is_a_move_on_the_wolf(dice, move):
+    table = pack(WOLF, implants=(implant("weave"),))
+    roll(table, "ada", "shift_under_pressure", dice, form="beast", flank="bo", hurt=1)
+    assert (table["ada"].harm, table["ada"].implants[0].state) == (0, "working")
+    assert owed(table) == [move]
+
+
 def test_mo_87_a_fox_spends_a_claim_to_pass_the_blame():
     table = being("fox", claim("ada", "clerk"))
     table.act("ada", "pin_it_on_them", claim="ada-clerk")

@@ -121,6 +121,18 @@ def test_mo_r15_mo_53_one_whom_it_does_not_touch_pays_in_tide():
     assert (table["bo"].harm, table["bo"].tide) == (0, 1)
 
 
+@pytest.mark.parametrize(
+    ("protection", "caller", "wolf", "harm"),
+    [("spares", "cy", "bo", 0), ("no_killing", "bo", "cy", 3)],
+)
+def test_mo_53_mo_86_protections_cover_the_wolf_who_takes_a_calls_cost(
+    protection, caller, wolf, harm
+):
+    table = red(protection, records=[Changed(id=wolf, abilities=("wolf",), harm=harm)])
+    roll(table, caller, "call_back", COSTLY, who="ada", flank=wolf)
+    assert (table[wolf].harm, table[wolf].tide, table.waiting_for) == (harm, 1, ["ada"])
+
+
 def test_mo_56_mo_57_mo_r28_the_aftermath_in_order():
     table = red(moon="io", implants=(implant("weave"), implant("voice_box")), lost_forms=("beast",))
     table.act("bo", "call_back", who="ada", dice=STRONG)

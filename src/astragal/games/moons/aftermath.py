@@ -8,7 +8,7 @@ from astragal.games.moons.conditions import afflict, which_condition
 from astragal.games.moons.declaring import move
 from astragal.games.moons.items import STATES, Implant
 from astragal.games.moons.moments import RED_ENDS, RED_WRECKS, Attempt
-from astragal.games.moons.moves import make_move
+from astragal.games.moons.moves import bearer_of, make_move
 from astragal.games.moons.red import spares
 from astragal.games.moons.sheet import BROKEN, FORMS, Changed
 from astragal.rules import (
@@ -152,7 +152,8 @@ def call_back(
     leash: Annotated[bool, Toggle("You use their leash", note="+1")] = False,
 ) -> None:
     bonuses = (Modifier("Leash", +1, who.leash),) if leash else ()
-    harmless = spares(who, me) or (who.protected("no_killing") and me.harm >= BROKEN)
+    bearer = bearer_of(me, attempt)
+    harmless = spares(who, bearer) or (who.protected("no_killing") and bearer.harm >= BROKEN)
     attempt = attempt._replace(against=who, bonuses=bonuses, barred=("harm",) if harmless else ())
     if make_move(ctx, me, attempt).hit:
         ctx.start(aftermath, who)

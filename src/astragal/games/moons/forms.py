@@ -3,10 +3,10 @@
 from typing import Annotated
 
 from astragal.games.moons.declaring import move
-from astragal.games.moons.harm import suffer
+from astragal.games.moons.harm import open_to, suffer
 from astragal.games.moons.items import Implant
 from astragal.games.moons.moments import Attempt, Blow
-from astragal.games.moons.moves import announce, pay, roll_for, tell_result
+from astragal.games.moons.moves import announce, bearer_of, pay, roll_for, tell_result
 from astragal.games.moons.red import MORE
 from astragal.games.moons.results import STRONG_HIT
 from astragal.games.moons.sheet import FORM_MODIFIERS, FORMS, STATS, Changed
@@ -107,7 +107,13 @@ def shift_under_pressure(
     tell_result(ctx, me, attempt, result)
     POWERED_DOWN.end(ctx, me)
     ctx.set(me, form=form)
-    if at_risk and result is not STRONG_HIT:
+    tearing = bool(at_risk) and result is not STRONG_HIT
+    if tearing and (bearer := bearer_of(me, attempt)) is not me:
+        ctx.tell(
+            f"Nothing tears. The World has a move against {bearer.name} for it.", rule="MO-R31"
+        )
+        open_to(ctx, bearer, "soft")
+    elif tearing:
         torn = listing([implant.name for implant in at_risk])
         ctx.tell(f"The Shift tears {me.name}’s {torn}.", rule="MO-106")
         for implant in at_risk:

@@ -113,6 +113,11 @@ def pay(ctx: Context, me: Changed, attempt: Attempt, result: Outcome) -> Made:
     return RESOLVED(ctx, ctx.now(me), Made(attempt, result, picks))
 
 
+def bearer_of(me: Changed, attempt: Attempt) -> Changed:
+    """Whoever the costs of a 9 or less would land on."""
+    return attempt.flank if attempt.flank and TAKES_THE_COST(attempt.flank, False) else me
+
+
 def bear(
     ctx: Context, me: Changed, attempt: Attempt, result: Outcome, handed_over: bool
 ) -> Changed:
@@ -121,9 +126,12 @@ def bear(
     bearer, flank = me, attempt.flank
     OWES.end(ctx, me)
     if flank and result is not STRONG_HIT:
-        if TAKES_THE_COST(flank, False):
-            ctx.tell(f"The costs land on {flank.name}, and not on {me.name}.", rule="MO-21")
-            bearer = flank
+        if (bearer := bearer_of(me, attempt)) is flank:
+            ctx.tell(
+                f"The costs land on {flank.name}. For one that only {me.name} could bear, "
+                f"the World gives {flank.name} a soft move or another cost.",
+                rule="MO-21",
+            )
         else:
             ctx.tell(f"{flank.name} took the flank. {box_of(ctx, 'flank').text}", rule="MO-R10")
             open_to(ctx, flank, strength, attempt.move)
