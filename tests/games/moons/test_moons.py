@@ -113,6 +113,7 @@ def test_mo_63_ilse_leads_the_pack_to_the_forest_and_back():
     table.answer("bo")
     table.answer("ada", dice=COSTLY)
     spend_nothing(table)
+    assert set(table.options("ada")) == {"noticed", "gear"}
     table.answer("ada", "noticed")
     assert "Bo comes out where they went in" in table.told()
     assert (table["bo"].across, table["bo"].effects) == (0, ())

@@ -7,7 +7,7 @@ from astragal.games.moons.between import Company, cannot_cross, carry
 from astragal.games.moons.conditions import use, used
 from astragal.games.moons.declaring import OWN, granted, move
 from astragal.games.moons.harm import can_heal, heal, open_to
-from astragal.games.moons.moments import CROSSED, MARKING, TIES, Attempt, Blow
+from astragal.games.moons.moments import CROSSED, MARKING, MENU, TIES, Attempt, Blow, Menu
 from astragal.games.moons.moves import announce, bear, roll_for
 from astragal.games.moons.playbooks.parts import Gift, MoonMove, playbook
 from astragal.games.moons.results import COSTLY_HIT, MISS
@@ -185,6 +185,13 @@ def enter_the_forest(ctx: Context, me: Changed, *, company: Company = ()) -> Non
     carry(ctx, (me, *company), across=True)
     for who in (me, *company):
         IN_THE_FOREST.give(ctx, who)
+
+
+@IN_THE_FOREST.alters(MENU)
+def where_you_went_in(me: Changed, menu: Menu, move: str, result: Outcome) -> Menu:
+    if move != "cross_over":
+        return menu
+    return menu._replace(options=tuple(pick for pick in menu.options if pick.key != "elsewhere"))
 
 
 @IN_THE_FOREST.on(CROSSED)
