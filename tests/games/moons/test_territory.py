@@ -124,6 +124,13 @@ def test_mo_44_mo_r24_mo_09_the_territory_and_the_pack_lean_on_the_pulse():
     assert (table.outcome, held(table, "pack", "territory")) == ("strong_hit", 0)
 
 
+def test_mo_09_mo_121_the_territorys_claim_over_the_pack_can_hinder_a_packmate():
+    table = pack(HOME, claim("territory", "pack"), red=True)
+    table.act("ada", "sway", dice=[3, 4])
+    table.answer(GM, "hinder:territory-pack")
+    assert (table.outcome, held(table, "territory", "pack")) == ("miss", 0)
+
+
 def test_mo_123_each_spends_the_night_on_one_thing_without_waiting_for_the_others():
     table = pack(HOME, FRONT, harm=2)
     table.act(GM, "call_downtime")

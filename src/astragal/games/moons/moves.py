@@ -6,6 +6,7 @@ from astragal.games.moons.boxes import box_of
 from astragal.games.moons.choices import choose
 from astragal.games.moons.death import FINAL_ACT
 from astragal.games.moons.harm import OWES, open_to
+from astragal.games.moons.home import PACK
 from astragal.games.moons.ledger import is_the_worlds
 from astragal.games.moons.moments import RESOLVED, ROLLING, TAKES_THE_COST, Attempt, Made
 from astragal.games.moons.red import spares
@@ -88,7 +89,7 @@ def roll_for(ctx: Context, me: Changed, attempt: Attempt, modifier: int) -> Outc
     else:
         ROLLING(ctx, me, attempt)
         others = (attempt.against, attempt.flank, attempt.beneficiary)
-        affects = (me.id, *(who.id for who in others if who), *attempt.also_affects)
+        affects = (me.id, PACK, *(who.id for who in others if who), *attempt.also_affects)
         result = roll_move(ctx, me, modifier, affects)
     ctx.settle(result.key)
     return result
