@@ -75,6 +75,14 @@ def test_mo_105_terms_that_need_a_name_or_a_new_flaw_say_so():
         pack().act("ada", "get_implant", model="neural_jack", deal="secondhand", flaw="loud")
 
 
+def test_mo_108_mo_105_a_samples_maker_has_a_hand_on_it_only_on_its_usual_terms():
+    initials = ["".join(terms[0] for terms in each.usual_terms) for each in SAMPLES.values()]
+    assert initials == ["l", "l", "lu", "o", "ou", "u", "l", "l", "l", "l"]
+    for model, deal in (("breather_lining", "unlocked"), ("voice_box", "leased")):
+        with pytest.raises(Refusal, match="give their name"):
+            pack().act("ada", "get_implant", model=model, deal=deal)
+
+
 def test_mo_104_mo_41_leases_stop_at_the_cap_and_removal_clears_only_its_own():
     table = pack(claim("clerk"))
     for model in ("weave", "med_pump", "ration_chip"):

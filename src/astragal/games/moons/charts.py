@@ -33,9 +33,9 @@ CHARTS: dict[str, Callable[[Reader], Chart]] = {
         ),
     ],
     "MO-108": lambda world: [
-        ("Implant", "Rating", "It does", "Flaws"),
+        ("Implant", "Rating", "Usual terms", "It does", "Flaws"),
         *(
-            (d.name, RATINGS[d.rating], f"{d.purpose} {d.adjusts}".strip(), d.flaws)
+            (d.name, RATINGS[d.rating], d.usually, f"{d.purpose} {d.adjusts}".strip(), d.flaws)
             for d in IMPLANT_TABLE.of(world).rows
         ),
     ],

@@ -81,8 +81,11 @@ Flaw = Annotated[str | None, Choice("One more flaw", FLAWS, note="If its terms c
 
 def built(ctx: Context, model: str, deal: str, who: str, flaw: str | None) -> Implant:
     design = designs(ctx)[model]
-    ctx.declare(design.name, f"{RATINGS[design.rating]}. {design.purpose} {design.adjusts}".strip())
-    who = who or (design.maker if deal in ("leased", "unlocked") else "")
+    tags = ". ".join(filter(None, (RATINGS[design.rating], design.usually)))
+    ctx.declare(design.name, f"{tags}. {design.purpose} {design.adjusts}".strip())
+    # On other terms, its maker is not the one with a hand on it: no corp jailbreaks its own.
+    if not who and deal in ("leased", "unlocked") and deal in (design.usual_terms or (deal,)):
+        who = design.maker
     if not who and deal in (*CLAIMS_FOR, "stolen"):
         raise Refusal("On those terms someone has a hand on it; give their name.")
     flaws = design.flaws

@@ -100,6 +100,12 @@ class Design(Item, frozen=True, kw_only=True):
     helps: Annotated[str, Field("One more choice with", choices=MOVES_WITH_BENEFITS)] = "none"
     detail: Annotated[str, Field("The new question, or what it counts as")] = ""
     maker: Annotated[str, Field("Its maker, payer or installer")] = ""
+    usual_terms: Annotated[tuple[str, ...], Field("Its usual terms", choices=TERMS)] = ()
+
+    @property
+    def usually(self) -> str:
+        terms = " or ".join(self.usual_terms).capitalize()
+        return f"{terms} ({self.maker})" if terms and self.maker else terms
 
     @property
     def adjusts(self) -> str:
