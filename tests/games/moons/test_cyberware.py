@@ -112,6 +112,13 @@ def test_mo_106_mo_30_a_hurried_shift_tears_what_is_not_rated_past_armor(dice, l
     assert (states(table), table["ada"].harm) == ([lining, "working"], harm)
 
 
+def test_mo_106_a_pump_that_has_given_its_dose_still_tears():
+    table = fitted("med_pump", form="skin", harm=1)
+    table.act("ada", "take_a_dose")
+    roll(table, "ada", "shift_under_pressure", MISS, form="fur")
+    assert states(table) == ["damaged"]
+
+
 def test_mo_106_an_implant_that_is_already_offline_does_not_tear():
     table = fitted("breather_lining", "weave", "voice_box")
     roll(table, "ada", "shift_under_pressure", MISS, form="beast")

@@ -41,9 +41,10 @@ def cannot_shift(_: Reader, me: Changed) -> str | None:
 
 
 def going_dark(me: Changed, form: str) -> list[Implant]:
-    """The implants that work now, and would not in that form."""
+    """The implants that are running now, if only on empty, and are not rated for that form."""
     shifted = me.having(form=form)
-    return [implant for implant in me.implants if me.works(implant) and not shifted.works(implant)]
+    running = (each for each in me.implants if each.state in ("working", "empty"))
+    return [implant for implant in running if me.online(implant) and not shifted.online(implant)]
 
 
 def can_tear(me: Changed, _: object = None) -> bool:
