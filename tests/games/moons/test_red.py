@@ -174,10 +174,13 @@ def test_mo_25_mo_53_mo_57_in_safety_there_is_no_roll_and_protections_hold():
     assert ("remember all" in table.told(), held(table, "cy", "ada")) == (True, 1)
 
 
-def test_mo_51_mo_55_sated_it_ends_in_the_stuck_form():
-    table = red(form="beast", stuck_by="A collar")
+@pytest.mark.parametrize(
+    "cause", [{"stuck_by": "A collar"}, {"implants": (implant("inhibitor", rating="skin"),)}]
+)
+def test_mo_51_mo_55_sated_it_ends_in_the_stuck_form(cause):
+    table = red(form="skin", **cause)
     table.act("ada", "sate_the_red")
-    assert list(table.options("ada")) == ["beast"]
+    assert list(table.options("ada")) == ["skin"]
 
 
 def test_mo_56_two_who_call_at_once_make_one_aftermath():

@@ -36,7 +36,7 @@ InTheRed = Annotated[Changed, Target("Whom", Changed, lambda who, _: who.red)]
 
 @question
 def waking(ctx: Context, me: Changed) -> OneOf[str]:
-    forms = [me.form] if me.stuck else me.forms or [me.form]
+    forms = [me.form] if me.having(red=False).stuck else me.forms or [me.form]
     return OneOf(
         me,
         "Where do you come to?",
