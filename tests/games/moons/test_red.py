@@ -78,6 +78,12 @@ def test_mo_53_protections_bind_what_the_red_does():
     assert table["cy"].harm == 3
 
 
+def test_mo_53_mo_83_a_red_that_does_not_kill_counts_the_harm_that_another_holds_off():
+    table = red("no_killing", records=[Changed(id="cy", moon="callisto", red=True, banked=2)])
+    table.act("ada", "draw_blood", who="cy", amount=4)
+    assert table["cy"].banked == 3
+
+
 def test_mo_54_the_world_directs_it_once_an_episode():
     table = red()
     table.act(GM, "direct_the_red", who="ada", wants="the clerk")

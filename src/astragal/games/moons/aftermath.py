@@ -153,7 +153,8 @@ def call_back(
 ) -> None:
     bonuses = (Modifier("Leash", +1, who.leash),) if leash else ()
     bearer = bearer_of(me, attempt)
-    harmless = spares(who, bearer) or (who.protected("no_killing") and bearer.harm >= BROKEN)
+    fatal = bearer.harm + bearer.banked >= BROKEN
+    harmless = spares(who, bearer) or (who.protected("no_killing") and fatal)
     attempt = attempt._replace(against=who, bonuses=bonuses, barred=("harm",) if harmless else ())
     if make_move(ctx, me, attempt).hit:
         ctx.start(aftermath, who)

@@ -155,7 +155,7 @@ def draw_blood(
     if spares(me, who):
         raise Refusal(f"This Red does not touch {who.name}; its protections bind it.")
     blow = Blow(amount, injury or f"hurt by {me.name}", kinds)
-    fatal = past_armor(who, blow) + who.harm - BROKEN
+    fatal = past_armor(who, blow) + who.harm + who.banked - BROKEN
     if me.protected("no_killing") and fatal > 0:
         ctx.tell("This Red does not kill, so it stops short.", rule="MO-53")
         blow = blow._replace(amount=max(0, amount - fatal))
