@@ -1,7 +1,8 @@
 import pytest
 
 from astragal.errors import Refusal
-from tests.games.moons.tables import HOME, buttons, dice_for, pack
+from astragal.games.moons.sheet import Changed
+from tests.games.moons.tables import HOME, buttons, claim, dice_for, pack
 from tests.games.playing import GM
 
 IO = {"moon": "io", "abilities": ("furnace_heart", "burn_hotter", "somebody_has_to", "fox")}
@@ -122,3 +123,12 @@ def test_mo_116_retiring_to_the_between_leaves_a_place(how, places):
     if places:
         table.answer("ada", "A lit window")
     assert (table["ada"].status, len(table["pack"].places)) == ("retired", places)
+
+
+@pytest.mark.parametrize("move", ["sway", "hunt"])
+def test_mo_116_mo_17_mo_23_one_who_has_settled_is_an_npc(move):
+    table = pack(Changed(id="bo", status="retired"), claim("ada", "bo"), red=True)
+    table.act("ada", move, against="bo", dice=[3, 3])
+    table.answer("ada", "help:ada-bo")
+    assert table.outcome == "costly_hit"
+    table.act("ada", "promise", to="bo", price="Mind the bar", deadline="Ninth Night")

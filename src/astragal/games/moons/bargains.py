@@ -9,7 +9,7 @@ from astragal.games.moons.home import PACK
 from astragal.games.moons.items import Promise
 from astragal.games.moons.ledger import Claim, party
 from astragal.games.moons.moments import ASKED
-from astragal.games.moons.sheet import Changed, Npc
+from astragal.games.moons.sheet import Changed
 from astragal.rules import (
     Character,
     Choice,
@@ -22,7 +22,6 @@ from astragal.rules import (
     Reader,
     Record,
     Refusal,
-    Target,
     Text,
     action,
     give_item,
@@ -181,7 +180,7 @@ def promise(
     ctx: Context,
     me: Changed,
     *,
-    to: Annotated[Npc, Target("To whom", Npc)],
+    to: Annotated[Character, ledger.npc("To whom")],
     price: Annotated[str, Text("What you will do", 120)],
     deadline: Annotated[str, Text("By when", 60)],
 ) -> None:

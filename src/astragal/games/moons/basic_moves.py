@@ -11,7 +11,7 @@ from astragal.games.moons.moments import Attempt
 from astragal.games.moons.moves import make_move, resisting
 from astragal.games.moons.red import MORE
 from astragal.games.moons.results import CONCEDED
-from astragal.games.moons.sheet import STATS, Changed, Npc
+from astragal.games.moons.sheet import STATS, Changed
 from astragal.rules import (
     GM,
     Character,
@@ -97,7 +97,7 @@ def sway(
     attempt: Attempt,
     *,
     against: Annotated[
-        Npc | None, Target("Whom", Npc, note="A packmate is made an offer, with no roll")
+        Character | None, ledger.npc("Whom", note="A packmate is made an offer, with no roll")
     ] = None,
 ) -> None:
     make_move(ctx, me, attempt._replace(against=against))

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from astragal.games.moons.boxes import BOXES, box_of
 from astragal.games.moons.conditions import troubles
 from astragal.games.moons.death import FINAL_ACT, die
-from astragal.games.moons.ledger import is_party
+from astragal.games.moons.ledger import AROUND, is_party
 from astragal.games.moons.moments import EDGES, Attempt
 from astragal.games.moons.red import go_red_if_full
 from astragal.games.moons.results import CONCEDED, RESULTS
@@ -37,7 +37,8 @@ OWN = "Moon and Anima"
 ROLL_RULES = ("MO-05", "MO-07", "MO-08", "MO-09", "MO-28", "MO-R10", "MO-R12", "MO-R13", "MO-112")
 
 Against = Annotated[
-    Record | None, Target("Who it affects", Record, is_party, note="Claims over them count")
+    Record | None,
+    Target("Who it affects", Record, is_party, statuses=AROUND, note="Claims over them count"),
 ]
 Flank = Annotated[
     Changed | None,

@@ -1,7 +1,7 @@
 """MO-40: who holds what over whom."""
 
 from collections.abc import Iterable
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Final
 
 from astragal.games.moons.home import Pack, Territory
 from astragal.games.moons.sheet import CLAIM_CAP, Changed, Npc
@@ -23,6 +23,9 @@ from astragal.rules import (
     question,
     step,
 )
+
+AROUND: Final = ("present", "waiting", "retired")
+"""Whom a move can be aimed at."""
 
 
 class Claim(Record, tag="claim/1", frozen=True, kw_only=True):
@@ -63,6 +66,11 @@ def is_the_worlds(who: Record) -> bool:
     if isinstance(who, Changed):
         return who.status in FALLEN
     return not isinstance(who, Pack)
+
+
+def npc(label: str, *, note: str = "") -> Target:
+    """Anyone living whom the World plays, which takes in the retired (MO-116)."""
+    return Target(label, Character, lambda who, _: is_the_worlds(who), statuses=AROUND, note=note)
 
 
 def seat_of(world: Reader, who: Record) -> Character | list[Changed] | Audience:
