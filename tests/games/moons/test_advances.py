@@ -1,6 +1,7 @@
 import pytest
 
 from astragal.errors import Refusal
+from astragal.games.moons.items import OwnMove
 from astragal.games.moons.sheet import Changed
 from tests.games.moons.tables import HOME, buttons, claim, dice_for, pack
 from tests.games.playing import GM
@@ -114,6 +115,13 @@ def test_mo_116_a_new_moon_brings_its_gift_and_red_and_two_moves_each_way():
     ada = table["ada"]
     assert set(ada.abilities) == {"burn_hotter", "fox", "deep_roots", "forest", "old_words"}
     assert (ada.playbook.red, ada.fierce, ada.advances) == ("The wolf in the story", 2, 0)
+
+
+def test_mo_116_mo_r27_a_sketchs_written_moves_are_swapped_like_any_others():
+    written = (*(OwnMove(name=name, source="moon") for name in "ABC"), OwnMove(name="Nose"))
+    table = pack(advances=1, earned=5, moon="titan", own_moves=written)
+    table.act("ada", "change_moon", moon="luna", keep=["own:A", "own:C"])
+    assert [move.name for move in table["ada"].own_moves] == ["A", "C", "Nose"]
 
 
 @pytest.mark.parametrize(("how", "places"), [("settle", 0), ("stay", 1)])

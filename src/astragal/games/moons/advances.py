@@ -212,7 +212,8 @@ def _other_moons(world: Reader, me: Changed) -> dict[str, str]:
 
 def _old_moves(world: Reader, me: Changed) -> dict[str, str]:
     moves = moon_moves(world).items()
-    return {id: m.name for id, m in moves if m.moon == me.moon and id in me.abilities}
+    written = {f"own:{move.key}": move.name for move in me.own_moves if move.source == "moon"}
+    return {id: m.name for id, m in moves if m.moon == me.moon and id in me.abilities} | written
 
 
 @question
@@ -248,7 +249,12 @@ def change_moon(
     pay(ctx, me, "moon", f"walks to {MOONS[moon].name}’s place, and stays", scar)
     dropped = _old_moves(ctx, me).keys() - keep
     kept = (id for id in me.abilities if id not in dropped)
-    ctx.set(me, moon=moon, abilities=tuple(dict.fromkeys((*kept, *gift_of(ctx, moon)))))
+    ctx.set(
+        me,
+        moon=moon,
+        abilities=tuple(dict.fromkeys((*kept, *gift_of(ctx, moon)))),
+        own_moves=tuple(move for move in me.own_moves if f"own:{move.key}" not in dropped),
+    )
     learned = new_moves(ctx, me, 2)
     ctx.change(me, lambda now: now.having(abilities=(*now.abilities, *learned)))
 
