@@ -143,6 +143,21 @@ def test_mo_64_mo_70_mo_77_mo_83_mo_84_each_moon_has_its_red(moon, red, protecti
     assert protection in table.question("ada").options[-1].label
 
 
+@pytest.mark.parametrize(
+    ("moon", "can", "questions"),
+    [
+        ("luna", "panels", 3),
+        ("io", "metal", 3),
+        ("europa", "brittle", 3),
+        ("callisto", "bulkhead", 4),
+    ],
+)
+def test_mo_53_a_drafted_moons_red_comes_with_its_powers_and_questions(moon, can, questions):
+    table = pack(moon=moon, tide=3)
+    table.act("ada", "call_the_red")
+    assert (can in table.told(), table.told().count("?")) == (True, questions)
+
+
 # Io
 
 

@@ -13,6 +13,8 @@ class Moon(Item, frozen=True, kw_only=True):
     about: Annotated[str, Field("About", long=True)] = ""
     red: Annotated[str, Field("Its Red")] = ""
     wants: Annotated[str, Field("What that wants", long=True)] = ""
+    can: Annotated[str, Field("What that can do", long=True)] = ""
+    asks: Annotated[str, Field("Questions for its player", long=True)] = ""
     protection: Annotated[str, Field("Its protection")] = ""
     place: Annotated[str, Field("Its place on the other side")] = ""
     ends: Annotated[str, Field("How its Red ends")] = (

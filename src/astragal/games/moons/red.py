@@ -46,11 +46,13 @@ def go_red_if_full(ctx: Context, me: Changed) -> None:
 def go_red(ctx: Context, me: Changed, *, called: bool) -> None:
     moon = me.words_in(ctx)
     ctx.tell(
-        f"{moon.red}. {moon.wants}" if moon.red else "Say what it looks like.",
+        f"{moon.red}. {moon.wants} {moon.can}".strip() if moon.red else "Say what it looks like.",
         headline=f"{me.name} {'calls the' if called else 'goes'} Red",
         tone="bad",
         rule="MO-52",
     )
+    if moon.asks:
+        ctx.tell(f"If this is the first time, answer these. {moon.asks}", rule="MO-53")
     ctx.set(me, red=True, hunger="", protections=(), directed=False)
     ctx.start(shape_the_red, me, called=called)
 
@@ -69,7 +71,7 @@ def protections(ctx: Context, me: Changed, called: bool) -> SomeOf[str]:
         count,
         count,
         None,
-        detail="They bind the Red, even when the World directs it.",
+        detail="Say how it looks and hunts. These bind it, even when the World directs it.",
         rule="MO-53",
     )
 
