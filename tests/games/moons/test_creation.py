@@ -4,7 +4,7 @@ from astragal.errors import Refusal
 from astragal.games.moons import GAME
 from astragal.games.moons.creation import CREATION
 from astragal.games.moons.home import Pack
-from astragal.games.moons.sheet import MoonsRulings
+from astragal.games.moons.sheet import Changed, MoonsRulings
 from astragal.rules.context import Records
 from tests.games.moons.tables import buttons, held, pack
 from tests.games.playing import ready_characters
@@ -138,6 +138,13 @@ def test_mo_49_mo_59_luna_holds_a_claim_over_every_packmate():
         table.act("new", "join_the_pack", confidant="bo")
 
 
+def test_mo_59_luna_holds_one_over_a_packmate_who_is_away_too():
+    table = drafted("luna", Changed(id="cy", status="away"))
+    table.act("new", "finish")
+    table.act("new", "join_the_pack", confidant="bo")
+    assert held(table, "new", "cy") == 1
+
+
 def test_mo_65_two_different_witnesses_hold_claims_over_io():
     table = joined("io")
     table.answer("new", "bo")
@@ -158,6 +165,7 @@ def test_mo_78_callisto_holds_one_claim_and_gives_one():
     table.answer("new", "clerk")
     table.answer("new", "cy")
     assert (held(table, "new", "clerk"), held(table, "cy", "new")) == (1, 1)
+    assert "whether Clerk knows that Pip survived" in table.told()
 
 
 def test_mo_84_mo_r27_a_sketch_needs_the_house_rule_and_writes_its_own_moves():

@@ -33,3 +33,4 @@ def join_the_pack(
     if confidant:
         ledger.gain(ctx, confidant, me, "Knows the worst")
     TIES(ctx, me, None)
+    ctx.tell("Say what gives each Claim its weight. Its holder can reword it.", rule="MO-49")

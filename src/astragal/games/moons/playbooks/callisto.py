@@ -48,6 +48,7 @@ def saw_the_scar(ctx: Context, me: Changed) -> OneOf[Changed | None]:
 def the_old_pack(ctx: Context, me: Changed, _: None) -> None:
     witness = ledger.someone(ctx, me, "Who was there when your old pack ended?", "MO-78")
     ledger.gain(ctx, me, witness, "Was there when the old pack ended")
+    ctx.tell(f"Say whether {witness.name} knows that {me.name} survived.", rule="MO-78")
     if packmate := saw_the_scar(ctx, me):
         ledger.gain(ctx, packmate, me, "Has seen the worst scar")
 

@@ -20,8 +20,9 @@ LUNA = playbook("luna", "MO-64")
 
 @LUNA.on(TIES)
 def over_every_packmate(ctx: Context, me: Changed, _: None) -> None:
-    for who in ledger.packmates(ctx, me):
-        ledger.gain(ctx, me, who, "Keeps their story")
+    for who in ctx.all(Changed):
+        if who.status in ("present", "away") and not who.hidden:
+            ledger.gain(ctx, me, who, "Keeps their story")
 
 
 DEEP_ROOTS = Gift(
