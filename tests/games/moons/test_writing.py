@@ -90,12 +90,20 @@ def test_mo_101_mo_102_a_written_implant_works_through_its_adjustment():
     assert (table.question("ada").high, table["ada"].implants[0].flaws) == (2, "Loud, Itches")
 
 
+def test_mo_101_an_implants_strengths_and_flaws_can_be_written_too():
+    table = pack()
+    own = {"strengths": [], "own_strength": "Warm", "flaws": ["loud"], "own_flaw": "Fogs up"}
+    write(table, "write_implant", **LENS | own)
+    (design,) = table["pack"].designs
+    assert (design.strengths, design.flaws) == ("Warm", "Loud, Fogs up")
+
+
 @pytest.mark.parametrize(
     ("action", "inputs", "why"),
     [
         ("write_anima", MOLE | {"tells": "a; b; c"}, "3 tells"),
         ("write_implant", LENS | {"flaws": ["itches", "loud", "recall"]}, "3 flaws"),
-        ("write_implant", LENS | {"strengths": []}, "at least 1"),
+        ("write_implant", LENS | {"strengths": []}, "0 strengths"),
         ("write_implant", LENS | {"adjustment": "armor", "helps": "unleash"}, "go together"),
         ("write_implant", LENS | {"adjustment": "new_question"}, "write it"),
         ("write_rite", {"name": "the homecoming"}, "already has"),

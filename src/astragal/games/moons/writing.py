@@ -47,13 +47,14 @@ def restore_move(ctx: Context, ours: Pack, *, move: Move) -> None:
 
 
 def _one_or_two(what: str, some: list[str]) -> str:
+    some = [each.strip() for each in some if each.strip()]
     if not 1 <= len(some) <= 2:
         raise Refusal(f"That is {len(some)} {what}; give one or two.")
     return ("; " if what == "tells" else ", ").join(some)
 
 
 def _tells(text: str) -> str:
-    return _one_or_two("tells", [tell.strip() for tell in text.split(";") if tell.strip()])
+    return _one_or_two("tells", text.split(";"))
 
 
 def _add(ctx: Context, ours: Pack, field: str, item: Item) -> None:
@@ -92,8 +93,10 @@ def write_implant(
     name: Annotated[str, Text("Name", 60)],
     purpose: Annotated[str, Text("Its place in the body, and its use")],
     rating: Annotated[str, Choice("Rating", RATINGS)] = "skin",
-    strengths: Annotated[tuple[str, ...], Choices("One or two strengths", STRENGTHS, 1)],
-    flaws: Annotated[tuple[str, ...], Choices("One or two flaws", FLAWS, 1)],
+    strengths: Annotated[tuple[str, ...], Choices("One or two strengths", STRENGTHS)] = (),
+    own_strength: Annotated[str, Text("Or write a strength", 60)] = "",
+    flaws: Annotated[tuple[str, ...], Choices("One or two flaws", FLAWS)] = (),
+    own_flaw: Annotated[str, Text("Or write a flaw", 60)] = "",
     tells: Tells,
     question: Question,
     adjustment: Annotated[
@@ -110,8 +113,8 @@ def write_implant(
         name=name,
         purpose=purpose,
         rating=rating,
-        strengths=_one_or_two("strengths", [STRENGTHS[key] for key in strengths]),
-        flaws=_one_or_two("flaws", [FLAWS[key] for key in flaws]),
+        strengths=_one_or_two("strengths", [*(STRENGTHS[key] for key in strengths), own_strength]),
+        flaws=_one_or_two("flaws", [*(FLAWS[key] for key in flaws), own_flaw]),
         tells=_tells(tells),
         question=question,
         adjustment=adjustment,
