@@ -135,6 +135,8 @@ def test_mo_35_mo_r20_at_four_harm_dying_comes_before_any_other_roll_or_care():
         table.act("ada", "unleash")
     with pytest.raises(Refusal, match="ada"):
         table.act(GM, "treat", who="ada")
+    with pytest.raises(Refusal, match="ada"):
+        table.act("bo", "unleash", flank="ada")
 
 
 def test_mo_35_mo_r20_mo_33_ilse_lives_and_owes_the_technician_three_claims():

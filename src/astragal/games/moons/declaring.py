@@ -36,15 +36,23 @@ Unavailable = Callable[[Reader, Changed], str | None]
 OWN = "Moon and Anima"
 ROLL_RULES = ("MO-05", "MO-07", "MO-08", "MO-09", "MO-28", "MO-R10", "MO-R12", "MO-R13", "MO-112")
 
+
+def is_dying(me: Changed) -> bool:
+    return me.harm == DYING and not me.has(FINAL_ACT.id)
+
+
+def _can_flank(who: Changed, _: object) -> bool:
+    """MO-R10."""
+    return not (who.red or is_dying(who))
+
+
 Against = Annotated[
     Record | None,
     Target("Who it affects", Record, is_party, statuses=AROUND, note="Claims over them count"),
 ]
 Flank = Annotated[
     Changed | None,
-    Target(
-        "Who takes the flank", Changed, lambda who, _: not who.red, note="+1, and shares the cost"
-    ),
+    Target("Who takes the flank", Changed, _can_flank, note="+1, and shares the cost"),
 ]
 Advantage = Annotated[bool, Toggle("Something in your favor", note="+1, if the World agrees")]
 Obstacle = Annotated[int, Number("Something in your way", 0, 3, note="−1; rarely more")]
@@ -73,10 +81,6 @@ def _common_inputs(box: str) -> dict[str, tuple[object, object]]:
         "condition": (Condition, False),
         "wounded": (Wounded, False),
     }
-
-
-def is_dying(me: Changed) -> bool:
-    return me.harm == DYING and not me.has(FINAL_ACT.id)
 
 
 def _with_inputs(rule: Rule, body: Rule, common: dict[str, tuple[object, object]]) -> Rule:
