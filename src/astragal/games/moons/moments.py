@@ -83,7 +83,7 @@ REROLLS = Trait[tuple[Faces, ...], [Faces]]("the sets of these dice that a Ride 
 TAKES_THE_COST = Trait[bool, []]("whether whoever takes the flank bears the costs alone")
 MENU = Trait[Menu, [str, Outcome]]("the options of this move with this result")
 CALLING_TIDE = Trait[int, []]("the Tide that calling the Red needs")
-PROTECTIONS = Trait[int, []]("how many protections are chosen")
+PROTECTION_COUNT = Trait[int, []]("how many protections are chosen")
 RED_WRECKS = Trait[bool, []]("whether the Red can damage implants")
 
 ROLLING = Moment[Attempt]("the dice are about to be thrown")

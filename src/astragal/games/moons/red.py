@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from astragal.games.moons.items import Protection
-from astragal.games.moons.moments import CALLING_TIDE, PROTECTIONS, RED_COMES, TIDE_FILLS
+from astragal.games.moons.moments import CALLING_TIDE, PROTECTION_COUNT, RED_COMES, TIDE_FILLS
 from astragal.games.moons.sheet import Changed
 from astragal.rules import (
     Character,
@@ -23,7 +23,7 @@ from astragal.rules import (
 )
 
 MORE = "More moves"
-SAFEGUARDS = {
+PROTECTIONS = {
     "spares": "It does not touch one person",
     "no_killing": "It does not kill",
     "stays": "It does not leave this place",
@@ -57,17 +57,17 @@ def go_red(ctx: Context, me: Changed, *, called: bool) -> None:
     ctx.start(shape_the_red, me, called=called)
 
 
-def safeguards(world: Reader, me: Changed) -> dict[str, str]:
-    return SAFEGUARDS | ({"moon": me.words_in(world).protection} if me.playbook else {})
+def protections_offered(world: Reader, me: Changed) -> dict[str, str]:
+    return PROTECTIONS | ({"moon": me.words_in(world).protection} if me.playbook else {})
 
 
 @question
 def protections(ctx: Context, me: Changed, called: bool) -> SomeOf[str]:
-    count = PROTECTIONS(me, 3 if called else 2)
+    count = PROTECTION_COUNT(me, 3 if called else 2)
     return SomeOf(
         me,
         f"Choose {count} protections",
-        [Option(key, name, key) for key, name in safeguards(ctx, me).items()],
+        [Option(key, name, key) for key, name in protections_offered(ctx, me).items()],
         count,
         count,
         None,
@@ -93,7 +93,7 @@ def bounds(ctx: Context, me: Changed) -> InWords:
 def shape_the_red(ctx: Context, me: Changed, *, called: Annotated[bool, Toggle("Called")]) -> None:
     chosen = []
     for key in protections(ctx, me, called):
-        name, about = safeguards(ctx, me).get(key, "Its Moon’s own"), ""
+        name, about = protections_offered(ctx, me).get(key, "Its Moon’s own"), ""
         if key == "spares":
             about, person = spared(ctx, me)
             name = f"It does not touch {person}"

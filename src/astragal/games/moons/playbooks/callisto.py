@@ -54,7 +54,7 @@ def the_old_pack(ctx: Context, me: Changed, _: None) -> None:
 
 
 @CALLISTO.on(MARKING)
-def stay_standing(ctx: Context, me: Changed, blow: Blow) -> Blow:
+def hold_harm_off(ctx: Context, me: Changed, blow: Blow) -> Blow:
     if not me.red:
         return blow
     ctx.tell("This Red does not fall. The harm waits until it ends.", rule="MO-83")

@@ -5,7 +5,7 @@ from astragal.games.moons.home import NEED_SEGMENTS, Need, territory
 from astragal.games.moons.moments import (
     CALLING_TIDE,
     HURT,
-    PROTECTIONS,
+    PROTECTION_COUNT,
     RED_COMES,
     REROLLS,
     TIES,
@@ -80,7 +80,7 @@ HAND_ON_THE_LEASH = MoonMove(
     rule="MO-67",
 )
 HAND_ON_THE_LEASH.alters(CALLING_TIDE)(lambda me, _: 0)
-HAND_ON_THE_LEASH.alters(PROTECTIONS)(lambda me, count: count + 1)
+HAND_ON_THE_LEASH.alters(PROTECTION_COUNT)(lambda me, count: count + 1)
 
 BURN_HOTTER = MoonMove(
     "io",
