@@ -94,7 +94,7 @@ def built(ctx: Context, model: str, deal: str, who: str, flaw: str | None) -> Im
             raise Refusal(f"Those terms add a flaw; pick one besides “{flaws}”.")
         flaws = f"{flaws}, {FLAWS[flaw].lower()}"
     terms = TERMS_OF.get(deal, "owned")
-    return Implant(**asdict(design) | {"flaws": flaws, "maker": who}, terms=terms, deal=deal)
+    return Implant(**asdict(design.having(flaws=flaws, maker=who)), terms=terms, deal=deal)
 
 
 def fit(ctx: Context, me: Changed, implant: Implant) -> None:
