@@ -76,8 +76,8 @@ class _Mover(Solver):
         self.seen[id] = None
         return super().find(kind, id)
 
-    def all(self, kind: type[R]) -> tuple[R, ...]:
-        found = super().all(kind)
+    def all(self, kind: type[R], *, anywhere: bool = False) -> tuple[R, ...]:
+        found = super().all(kind, anywhere=anywhere)
         self.seen |= dict.fromkeys([ROSTER, *[record.id for record in found]])
         return found
 

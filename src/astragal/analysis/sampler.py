@@ -89,7 +89,7 @@ class Sampler(Context):
         self._draws: dict[Any, Draw] = {}
         self._memory: dict[Callable[..., Any], _Memory] = {}
         self._same: dict[Any, Any] = {}
-        self._ids: dict[tuple[Any, type[Record]], list[str]] = {}
+        self._ids: dict[tuple[Any, type[Record], bool], list[str]] = {}
 
     def run_step(self, rule: Callable[..., T], args: tuple[Any, ...]) -> T:
         try:
@@ -219,10 +219,11 @@ class Sampler(Context):
             super().read_each(kind, ids) if self._depth else list(map(self.state.__getitem__, ids))
         )
 
-    def all(self, kind: type[R]) -> tuple[R, ...]:
-        key = self._read(ROSTER), kind
+    def all(self, kind: type[R], *, anywhere: bool = False) -> tuple[R, ...]:
+        key = self._read(ROSTER), kind, anywhere
         if (ids := self._ids.get(key)) is None:
-            found = Records(self.game, records_in(self.state), self.scene).all(kind)
+            world = Records(self.game, records_in(self.state), self.scene)
+            found = world.all(kind, anywhere=anywhere)
             ids = self._ids[key] = [record.id for record in found]
         records = tuple(map(self.state.__getitem__, ids))
         if self._depth:

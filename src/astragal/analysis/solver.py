@@ -105,11 +105,11 @@ class Solver(Branching):
             return next((r for r in self._recall(Read, id).records if isinstance(r, kind)), None)
         return self._world.find(kind, id)
 
-    def all(self, kind: type[R]) -> tuple[R, ...]:
+    def all(self, kind: type[R], *, anywhere: bool = False) -> tuple[R, ...]:
         self._touched = True
         if self._world.behind > 1:
             return tuple(r for r in self._recall(Read, "").records if isinstance(r, kind))
-        return self._world.all(kind)
+        return self._world.all(kind, anywhere=anywhere)
 
     # Dice
 

@@ -28,13 +28,13 @@ class World(Records):
         self.changed: Changed = frozenset()
         self.flags: frozenset[str] = frozenset()
         self._worlds: dict[Key, World] = {(self.changed, self.flags, behind): self}
-        self._all: dict[type[Record], Any] = {}
+        self._all: dict[tuple[type[Record], bool], Any] = {}
         self._next: dict[tuple[str, Record | None], World] = {}
 
-    def all(self, kind: type[R]) -> tuple[R, ...]:
-        if kind not in self._all:
-            self._all[kind] = super().all(kind)
-        records: tuple[R, ...] = self._all[kind]
+    def all(self, kind: type[R], *, anywhere: bool = False) -> tuple[R, ...]:
+        records: tuple[R, ...] | None = self._all.get((kind, anywhere))
+        if records is None:
+            records = self._all[kind, anywhere] = super().all(kind, anywhere=anywhere)
         return records
 
     def putting(self, id: str, record: Record | None) -> "World":
@@ -62,7 +62,7 @@ class World(Records):
         return self._worlds.get(key) or self._another(key, self.records, self._all)
 
     def _another(
-        self, key: Key, records: Mapping[str, Record], all: dict[type[Record], Any]
+        self, key: Key, records: Mapping[str, Record], all: dict[tuple[type[Record], bool], Any]
     ) -> "World":
         world = self._worlds[key] = World.__new__(World)
         world.game, world.records, world.scene = self.game, records, self.scene

@@ -3,7 +3,7 @@
 from astragal.dice.pools import Die, Tally
 from astragal.errors import Refusal, listing, quote
 from astragal.rules.abilities import Ability, Moment, Trait
-from astragal.rules.actions import Action, Answers, Offer, Outcome, action, unless
+from astragal.rules.actions import Action, Answers, Offer, Outcome, WhyNot, action
 from astragal.rules.audience import EVERYONE, GM, STAFF, Audience, all_but, only
 from astragal.rules.charts import Chart
 from astragal.rules.clock import (
@@ -61,7 +61,15 @@ from astragal.rules.records import (
     Settings,
 )
 from astragal.rules.review import objection
-from astragal.rules.rounds import Round, Turn, first_round, mark_turn, next_round, this_round
+from astragal.rules.rounds import (
+    Round,
+    Turn,
+    first_round,
+    mark_turn,
+    next_round,
+    no_fight,
+    this_round,
+)
 from astragal.rules.secrets import flag_damage, is_secret
 from astragal.rules.tables import Rewritable, Row, Rows, RuleTable, load
 from astragal.rules.tactics import Combat, Move, Moves, Tactics, opponents, rivals, the_one, then
@@ -143,6 +151,7 @@ __all__ = [
     "Turn",
     "Unit",
     "WhichDice",
+    "WhyNot",
     "abilities_in",
     "action",
     "actions_in",
@@ -166,6 +175,7 @@ __all__ = [
     "load",
     "mark_turn",
     "next_round",
+    "no_fight",
     "objection",
     "only",
     "opponents",
@@ -187,7 +197,6 @@ __all__ = [
     "this_round",
     "time_now",
     "total_of",
-    "unless",
     "unnamed",
     "until_midnight",
     "use_effect",

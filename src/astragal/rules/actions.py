@@ -19,6 +19,8 @@ Inputs = dict[str, Value]
 Answers = Literal["default", "best", "worst"]
 """With "worst", the worst dice are picked wherever dice can be."""
 Taker = Literal["player", "narrator", "staff", "gm", "anyone", "rules"]
+WhyNot = Callable[["Reader", Any], str | None]
+"""Given the table and the actor, it says in a sentence why something cannot be done, if so."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +64,7 @@ class Action:
     by: Taker
     outcomes: tuple[Outcome, ...]
     offers: Callable[["Reader", Any], Iterable[Offer]] | None
-    unavailable: Callable[["Reader", Any], str | None] | None
+    unavailable: WhyNot | None
     answers: Callable[[Inputs], Answers]
     audience: Audience
     icon: str
@@ -156,7 +158,8 @@ def action(
     by: Taker = "player",
     outcomes: tuple[Outcome, ...] = (),
     offers: Callable[["Reader", Any], Iterable[Offer]] | None = None,
-    unavailable: Callable[["Reader", Any], str | None] | None = None,
+    unavailable: WhyNot | None = None,
+    unless: WhyNot | None = None,
     answers: Callable[[Inputs], Answers] = lambda _: "default",
     audience: Audience = EVERYONE,
     icon: str = "act",
@@ -170,7 +173,8 @@ def action(
     staff or the GM; "rules" is only through `ctx.start`.
     outcomes: what it can `settle` on, worst first.
     offers: its buttons, if not just one. unavailable: why it cannot be taken now, if so.
-    Both see only what the seat may know.
+    unless: the same, for an action that then has no button at all.
+    All three see only what the seat may know.
     answers: for a core roll, how these inputs ask for its questions to be answered.
     audience: who may know which action this was.
     group: the fold that its buttons stand in; those with none are always on show.
@@ -187,8 +191,8 @@ def action(
             rules,
             by,
             outcomes,
-            offers,
-            unavailable,
+            _one_button(label, unless) if unless and not offers else offers,
+            unavailable or unless,
             answers,
             audience,
             icon,
@@ -200,8 +204,5 @@ def action(
     return declare
 
 
-def unless(
-    reason: Callable[["Reader", Any], str | None], label: str
-) -> Callable[["Reader", Any], list[Offer]]:
-    """For `offers`: one button, which is left out when it could not be used."""
-    return lambda world, actor: [] if reason(world, actor) else [Offer(label)]
+def _one_button(label: str, unless: WhyNot) -> Callable[["Reader", Any], list[Offer]]:
+    return lambda world, actor: [] if unless(world, actor) else [Offer(label)]

@@ -39,12 +39,13 @@ class Reader(ABC):
     def find(self, kind: type[R], id: str) -> R | None: ...
 
     @abstractmethod
-    def all(self, kind: type[R]) -> tuple[R, ...]:
-        """Every record of a type, in the order of their ids. Of characters, the scene's cast."""
+    def all(self, kind: type[R], *, anywhere: bool = False) -> tuple[R, ...]:
+        """Every record of a type, in the order of their ids. Of characters, the scene's cast,
+        unless `anywhere`."""
 
-    def present(self, kind: type[R]) -> tuple[R, ...]:
+    def present(self, kind: type[R], *, anywhere: bool = False) -> tuple[R, ...]:
         """Leaves out the hidden, the away, the fallen and those not yet in play."""
-        return tuple([record for record in self.all(kind) if record.present])
+        return tuple([record for record in self.all(kind, anywhere=anywhere) if record.present])
 
     def read(self, kind: type[R], id: str) -> R:
         if (record := self.find(kind, id)) is None:
@@ -72,9 +73,9 @@ class Records(Reader):
         record = self.records.get(id)
         return record if isinstance(record, kind) and record.scene in ("", self.scene) else None
 
-    def all(self, kind: type[R]) -> tuple[R, ...]:
+    def all(self, kind: type[R], *, anywhere: bool = False) -> tuple[R, ...]:
         found, scene = self.anywhere(kind), self.records.get(self.scene)
-        if not isinstance(scene, Scene) or scene.everyone:
+        if anywhere or not isinstance(scene, Scene) or scene.everyone:
             return found
         return tuple([r for r in found if not isinstance(r, Character) or scene.holds(r)])
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from unicodedata import normalize
 
-from astragal.errors import Refusal, quote
+from astragal.errors import Refusal, listing, quote
 from astragal.rules.fields import MOST_ITEMS, Item, Labelled, fields_of
 from astragal.rules.inputs import Input
 from astragal.rules.items import adding
@@ -240,9 +240,17 @@ def _members(value: Any) -> list[tuple[str, Any]]:
 _FOUNDRYS_OWN = ("_id", "_stats", "_key", "img", "folder", "sort", "flags", "ownership")
 
 
-def foundry_actor(actor: Foreign) -> tuple[Foreign, list[tuple[str, str, Foreign]]]:
-    """An actor's system data, and each item's type, name and system data. Foundry's own
-    bookkeeping is skipped. Before Foundry 10, `system` was called `data`."""
+def foundry_actor(
+    actor: Foreign, types: Mapping[str, str]
+) -> tuple[str, Foreign, list[tuple[str, str, Foreign]]]:
+    """An actor's type and system data, and each item's type, name and system data. `types` are
+    those that can be read, each with what people call it. Foundry's own bookkeeping is skipped.
+    Before Foundry 10, `system` was called `data`."""
+    if (kind := actor.choice("type", tuple(types))) is None:
+        raise Refusal(
+            f"{quote(actor.peek('name'))} is of the type {quote(actor.peek('type'))} in Foundry; "
+            f"export {listing(types.values(), 'or')}."
+        )
 
     def system(document: Foreign) -> Foreign:
         document.skip(*_FOUNDRYS_OWN, "permission", "prototypeToken", "token", "type")
@@ -253,4 +261,4 @@ def foundry_actor(actor: Foreign) -> tuple[Foreign, list[tuple[str, str, Foreign
         return document.at("system" if document.has("system") else "data")
 
     items = [(folded(i.peek("type")), i.text("name"), system(i)) for i in actor.each("items")]
-    return system(actor), items
+    return kind, system(actor), items

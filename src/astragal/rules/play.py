@@ -178,9 +178,10 @@ class Play(Context):
             mark = self._note(Read(id, () if found is None else (found,), self._stage.entry))
         return next((record for record in mark.records if isinstance(record, kind)), None)
 
-    def all(self, kind: type[R]) -> tuple[R, ...]:
-        mark = self._recall(Read, "")
-        mark = mark or self._note(Read("", self._world.all(kind), self._stage.entry))
+    def all(self, kind: type[R], *, anywhere: bool = False) -> tuple[R, ...]:
+        if (mark := self._recall(Read, "")) is None:
+            found = self._world.all(kind, anywhere=anywhere)
+            mark = self._note(Read("", found, self._stage.entry))
         records = tuple(record for record in mark.records if isinstance(record, kind))
         if len(records) != len(mark.records):
             raise Unreplayable

@@ -73,6 +73,10 @@ def this_round(world: "Reader") -> Round | None:
     return world.find(Round, f"round-{world.scene}")
 
 
+def no_fight(world: "Reader", _: object = None) -> str | None:
+    return None if this_round(world) else "There is no fight; start one first."
+
+
 def first_round(ctx: "Context", turns: Iterable[Turn], phase: str = "") -> Round:
     id, began = f"round-{ctx.scene}", time_now(ctx)
     return ctx.create(Round(id=id, scene=ctx.scene, phase=phase, began=began, turns=tuple(turns)))

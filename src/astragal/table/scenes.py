@@ -18,7 +18,6 @@ from astragal.rules import (
     end_of,
     listing,
     this_round,
-    unless,
 )
 from astragal.rules.context import Records
 from astragal.rules.records import EVERY_STATUS, SETTINGS_ID
@@ -103,7 +102,7 @@ def _is_live(world: Reader, _: object) -> str | None:
     "Play here",
     "Reveal this scene if it is hidden, and bring its players’ screens to it.",
     by="gm",
-    offers=unless(_is_live, "Play here"),
+    unless=_is_live,
     icon="flag",
 )
 def play_here(ctx: Context) -> None:
@@ -121,8 +120,7 @@ def _cannot_open(world: Reader, me: Character) -> str | None:
 @action(
     "Open a scene",
     "You narrate it: you run its NPCs, and close it.",
-    offers=unless(_cannot_open, "Open a scene"),
-    unavailable=_cannot_open,
+    unless=_cannot_open,
     icon="flag",
     group="Scenes",
 )
@@ -161,8 +159,7 @@ def _cannot_leave(world: Reader, me: Character) -> str | None:
 
 @action(
     "Leave the scene",
-    offers=unless(_cannot_leave, "Leave the scene"),
-    unavailable=_cannot_leave,
+    unless=_cannot_leave,
     statuses=EVERY_STATUS,
     icon="back",
     group="Scenes",
@@ -179,8 +176,7 @@ def _has_no_cast(world: Reader, _: object) -> str | None:
 @action(
     "Invite to the scene",
     by="narrator",
-    offers=unless(_has_no_cast, "Invite to the scene"),
-    unavailable=_has_no_cast,
+    unless=_has_no_cast,
     icon="plus",
     group="The scene",
 )
@@ -193,8 +189,7 @@ def invite(ctx: Context, *, who: Annotated[tuple[str, ...], Choices("Who", _unin
     "Send someone out",
     "Block their player too, if they should not come back.",
     by="narrator",
-    offers=unless(_has_no_cast, "Send someone out"),
-    unavailable=_has_no_cast,
+    unless=_has_no_cast,
     icon="back",
     group="The scene",
 )

@@ -93,8 +93,8 @@ class _Rule(Context):
     def find(self, kind: type[R], id: str) -> R | None:
         return Records(self.game, self._table.records, self.scene).find(kind, id)
 
-    def all(self, kind: type[R]) -> tuple[R, ...]:
-        return Records(self.game, self._table.records, self.scene).all(kind)
+    def all(self, kind: type[R], *, anywhere: bool = False) -> tuple[R, ...]:
+        return Records(self.game, self._table.records, self.scene).all(kind, anywhere=anywhere)
 
     def roll(self, die: Die, count: int = 1, audience: Audience = EVERYONE) -> tuple[int, ...]:
         return tuple(sorted(self.tally(die, count, audience).faces))

@@ -16,7 +16,7 @@ from astragal.rules.inputs import Target
 from astragal.rules.play import Stage, short_id
 from astragal.rules.records import Character, Record
 from astragal.rules.trail import Asked, Read, Run
-from astragal.table import Act, Cancel, Reply, Seat, Table, Take, Undo, to_json
+from astragal.table import Act, Cancel, Reply, Seat, Table, Take, Undo, View, to_json
 from astragal.table.common import find_action
 from astragal.table.requests import Request
 from astragal.testing import choosing
@@ -40,12 +40,15 @@ class _Twin:
     fields: list[tuple[str, str]] = field(default_factory=list)
     hidden_entries: bool = False
     since: int = 0
+    confidable: bool = False
 
 
 @dataclass
 class _Sight:
     sent: dict[str, bytes]
     records: dict[str, Record]
+    confided: int
+    """How many lines the seat can read that not everyone can."""
 
 
 def check_secrets(tour: Tour, observe: Observer | None = None) -> None:
@@ -53,8 +56,9 @@ def check_secrets(tour: Tour, observe: Observer | None = None) -> None:
     secret input or answer. `observe` adds anything else that a seat is sent, such as a page.
 
     An input or answer is kept until the GM next answers, and one of several asked at once until
-    the last is in. A field is kept until it is revealed, or play takes it to an end of its
-    track: anyone can see a foe fall.
+    the last is in. A rule may also confide an answer, in a line that not everyone can
+    read. A field is kept until it is revealed, or play takes it to an end of its track: anyone can
+    see a foe fall.
     """
     turns = tour.covering("action", "question")
     for number, turn in enumerate(turns):
@@ -101,6 +105,8 @@ class _Comparison:
         for step, sight in enumerate(self._sights(twin), twin.since):
             ours = plain[step]
             if any(self._told(ours.records, sight.records, twin, *at) for at in twin.fields):
+                break
+            if twin.confidable and ours.confided > plain[twin.since - 1].confided:
                 break
             for what in sorted(ours.sent.keys() | sight.sent.keys()):
                 one, other = ours.sent.get(what, b""), sight.sent.get(what, b"")
@@ -189,7 +195,7 @@ class _Comparison:
                         moves = self._until_the_gm_answers(at, changed)
                         secret = f"The answer to “{asked.prompt}”"
                         moves = moves if kept else moves[: at + 1]
-                        yield _Twin(secret, turn.records, moves, since=at + 1)
+                        yield _Twin(secret, turn.records, moves, since=at + 1, confidable=kept)
             sitting.play(move)
 
     def _is_kept(self, run: Run, asked: Asked) -> bool:
@@ -218,11 +224,13 @@ class _Comparison:
                         return  # the secret gave someone who knows it other options
                     refused = {"its own move": to_json(str(refusal))}
             if step >= twin.since:
-                yield _Sight(self._sent(actions, step == 0) | refused, sitting.records)
+                view = sitting.table.view(self.seat)
+                confided = sum(bool(line.secret) for card in view.story for line in card.lines)
+                sent = self._sent(view, actions, step == 0) | refused
+                yield _Sight(sent, sitting.records, confided)
 
-    def _sent(self, actions: list[str], at_rest: bool) -> dict[str, bytes]:
+    def _sent(self, view: View, actions: list[str], at_rest: bool) -> dict[str, bytes]:
         table, seat, act = self.sitting.table, self.seat, self.turn.act
-        view = table.view(seat)
         sent = {"the view": to_json(view)}
         if self.observe:
             sent["what is observed"] = self.observe(table, seat)

@@ -34,7 +34,7 @@ FIGHT = Round(
 HELD = Capture(id="held", scene="scene", captor="yara", captive="osric", checks=1)
 DOWN = standing("hild", hp=0)
 RICH = READY["osric"].having(earned=20)
-UNREADABLE = READY["yara"].having(charisma=20)
+SHREWD = READY["osric"].having(intelligence=20)
 MAGIC = SAMPLES.having(stats=(OwnStat(name="Magic"),))
 
 LEADS = (
@@ -49,8 +49,7 @@ LEADS = (
     Lead(Act("skip_turn", inputs={"who": "osric"}), [FIGHT]),
     Lead(Act("grant_attack", inputs={"who": "yara"}), [FIGHT]),
     Lead(Act("end_fight"), [FIGHT]),
-    # The check of secrets needs a read that fails: one that wins reveals the answer (D6-26).
-    Lead(Act("detect_lie", "osric", {"speaker": "yara", "statement": "Not me."}), [UNREADABLE]),
+    Lead(Act("detect_lie", "osric", {"speaker": "yara", "statement": "Not me."}), [SHREWD]),
     Lead(Act("stabilize", "osric", {"who": "hild"}), [DOWN]),
     Lead(Act("finish_off", "osric", {"who": "hild"}), [DOWN]),
     Lead(Act("escape", "osric", {"way": "slip"}), [HELD], (1,)),

@@ -1,5 +1,6 @@
 import pytest
 
+from astragal.games.mommyship.catalog import ARMOR
 from astragal.games.mommyship.sheet import Contractor
 from tests.games.mommyship.aboard import (
     DAY,
@@ -143,6 +144,13 @@ def test_ms_28_ms_43_ms_r18_a_broken_vaccsuit_decompresses():
         assert "choking" not in conditions(table["ada"])
         damage(table, 3)
     assert time_left(table, "choking") == 15
+
+
+def test_ms_28_broken_powered_armor_lends_no_strength():
+    suit = ARMOR["Powered Armor"].having(worn=True)
+    table = aboard(crew("ada", armor=(suit,)), crew("bo", armor=(suit.having(ap=0),)))
+    whole, broken = (table.preview(who, "check", stat="strength").dice for who in ("ada", "bo"))
+    assert ("[+]" in whole, "[+]" in broken) == (True, False)
 
 
 def test_ms_44_each_day_takes_1_for_each_breather_and_2_more_for_exertion():

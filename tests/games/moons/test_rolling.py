@@ -5,6 +5,7 @@ import pytest
 from astragal.errors import Refusal
 from astragal.games.moons.sheet import Changed
 from astragal.table import IN_MEMORY, Act, Database, Lobby, Table
+from astragal.table.scenes import scene_id
 from tests.games.moons.tables import (
     COSTLY,
     MISS,
@@ -199,6 +200,7 @@ def test_mo_09_the_world_then_the_ride_then_the_players():
     table.act("ada", "sway", dice=[1, 6])
     assert table.waiting_for == [GM]
     table.answer(GM, "hinder:clerk-ada")
+    table.answer(GM, "keep")
     assert table.waiting_for == ["ada"]
     table.answer("ada", "reroll_1", dice=[4])
     assert table.waiting_for == ["bo"]
@@ -235,6 +237,45 @@ def test_mo_23_the_worlds_claim_uses_up_its_side():
     table.act("ada", "sway", dice=[4, 4])
     table.answer(GM, "hinder:clerk-ada")
     assert set(table.options("bo")) == {"keep", "help:bo-ada"}
+
+
+def test_mo_09_the_world_can_commit_a_claim_on_each_side_and_so_shut_the_players_out():
+    table = pack(claim("clerk", count=3), claim("bo"), red=True)
+    table.act("ada", "sway", dice=[3, 3])
+    table.answer(GM, "hinder:clerk-ada")
+    assert set(table.options(GM)) == {"keep", "help:clerk-ada"}
+    table.answer(GM, "help:clerk-ada")
+    assert (table.waiting_for, table.outcome, table["clerk-ada"].count) == ([], "miss", 1)
+
+
+def alone(table, **more):
+    table.go_to(scene_id(table.act(GM, "new_scene", name="The vents", cast=["ada"], **more)))
+    return table
+
+
+def test_mo_09_the_world_commits_the_claim_of_someone_who_is_in_another_scene():
+    table = alone(pack(claim("clerk"), claim("bo"), red=True))
+    table.act("ada", "sway", dice=[3, 4])
+    table.answer(GM, "hinder:clerk-ada")
+    assert (table.waiting_for, table.outcome) == ([], "miss")
+
+
+def test_mo_26_a_howl_reaches_other_scenes_unless_its_own_is_private():
+    table = alone(pack())
+    table.act("ada", "howl")
+    assert table.waiting_for == ["bo", "cy"]
+    assert table.question("bo").answerable
+    table.answer("bo")
+    assert table.waiting_for == ["cy"]
+    table = alone(pack(), private=True)
+    table.act("ada", "howl")
+    assert table.outcome == "unanswered"
+
+
+def test_mo_113_the_sessions_xp_goes_to_those_in_other_scenes_too():
+    table = alone(pack())
+    table.act(GM, "end_session", wanted=True)
+    assert [table[who].xp for who in ("ada", "bo", "cy")] == [1, 1, 1]
 
 
 def test_mo_23_only_claims_over_those_affected_count():

@@ -34,7 +34,6 @@ from astragal.rules import (
     Toggle,
     action,
     take_item,
-    unless,
 )
 
 GROUP = "Help and healing"
@@ -80,8 +79,7 @@ def _not_flustered(world: Reader, me: Person) -> str | None:
     "An action: Presence + Difficulty ends Flustered.",
     rules=("BE-66",),
     outcomes=RESULTS,
-    offers=unless(_not_flustered, "Regain composure"),
-    unavailable=_not_flustered,
+    unless=_not_flustered,
     icon="shield",
 )
 def compose(

@@ -24,7 +24,6 @@ from astragal.games.below.turns import (
     can_be_fast,
     end_turn,
     helpless,
-    no_fight,
     open_turn,
     place_id,
     place_of,
@@ -45,9 +44,9 @@ from astragal.rules import (
     first_round,
     mark_turn,
     next_round,
+    no_fight,
     question,
     this_round,
-    unless,
 )
 
 NOTES = (
@@ -163,8 +162,7 @@ def spot_ambush(
     "Start a fight",
     by="gm",
     rules=("BE-57", "BE-58", "BE-65", "BE-R15"),
-    offers=unless(in_a_fight, "Start a fight"),
-    unavailable=in_a_fight,
+    unless=in_a_fight,
     icon="aim",
 )
 def start_fight(
@@ -199,8 +197,7 @@ def _cannot_join(world: Reader, who: Fighter) -> str | None:
     "Join the fight",
     "Roll Initiative, then pick a bracket.",
     rules=("BE-57",),
-    offers=unless(_cannot_join, "Join the fight"),
-    unavailable=_cannot_join,
+    unless=_cannot_join,
     icon="flag",
 )
 def join_fight(ctx: Context, me: Fighter) -> None:
@@ -249,8 +246,7 @@ def _no_turn(world: Reader, me: Fighter) -> str | None:
     "End your turn",
     "Leave any action unused.",
     rules=("BE-59",),
-    offers=unless(_no_turn, "End your turn"),
-    unavailable=_no_turn,
+    unless=_no_turn,
     icon="done",
 )
 def pass_turn(ctx: Context, me: Fighter) -> None:
@@ -288,8 +284,7 @@ def _close_round(ctx: Context) -> int | None:
     "Bleeding, fire and lack of air take their toll. Then all declare again.",
     by="gm",
     rules=("BE-58", "BE-77"),
-    offers=unless(no_fight, "End the round"),
-    unavailable=no_fight,
+    unless=no_fight,
     icon="next",
 )
 def end_round(ctx: Context) -> None:
@@ -306,8 +301,7 @@ def end_round(ctx: Context) -> None:
     "A round that is under way still takes its toll.",
     by="gm",
     rules=("BE-58",),
-    offers=unless(no_fight, "End the fight"),
-    unavailable=no_fight,
+    unless=no_fight,
     icon="flag",
 )
 def end_fight(ctx: Context) -> None:

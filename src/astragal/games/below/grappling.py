@@ -24,7 +24,6 @@ from astragal.rules import (
     counted,
     step,
     take_item,
-    unless,
 )
 
 GROUP = "Strength"
@@ -103,8 +102,7 @@ def _cannot_escape(world: Reader, me: Fighter) -> str | None:
     "Any Potence die over the holder’s Potence, or the grip’s Hardness.",
     rules=("BE-73", "BE-R12"),
     outcomes=(RESISTED, DONE),
-    offers=unless(_cannot_escape, "Escape"),
-    unavailable=_cannot_escape,
+    unless=_cannot_escape,
     icon="hand",
 )
 def escape(ctx: Context, me: Fighter) -> None:
@@ -130,8 +128,7 @@ def _no_slow_attack(world: Reader, me: Fighter) -> str | None:
     "A called shot, then any Potence die over their Potence.",
     rules=("BE-40", "BE-R16"),
     outcomes=(MISS, RESISTED, DONE),
-    offers=unless(_no_slow_attack, "Disarm"),
-    unavailable=_no_slow_attack,
+    unless=_no_slow_attack,
     icon="aim",
     group=GROUP,
 )

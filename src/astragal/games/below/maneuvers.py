@@ -15,7 +15,7 @@ from astragal.games.below.turns import (
     refuse,
     spend,
 )
-from astragal.rules import Choice, Context, Offer, Reader, Refusal, Target, Text, action, unless
+from astragal.rules import Choice, Context, Offer, Reader, Refusal, Target, Text, action
 
 GROUP = "More actions"
 PACES = {"move": "one", "dash": "both", "sprint": "slow", "jump": "one"}
@@ -39,8 +39,7 @@ def _cannot_stand(world: Reader, me: Fighter) -> str | None:
     "Stand up",
     "One action.",
     rules=("BE-74",),
-    offers=unless(_cannot_stand, "Stand up"),
-    unavailable=_cannot_stand,
+    unless=_cannot_stand,
     icon="skin",
 )
 def stand_up(ctx: Context, me: Fighter) -> None:
@@ -134,8 +133,7 @@ def _cannot_study(world: Reader, me: Fighter) -> str | None:
     "Study",
     "Advantage on one attack on them next round.",
     rules=("BE-R16",),
-    offers=unless(_cannot_study, "Study"),
-    unavailable=_cannot_study,
+    unless=_cannot_study,
     icon="eye",
     group=GROUP,
 )
@@ -153,8 +151,7 @@ def _no_action(world: Reader, me: Fighter) -> str | None:
     "Something else",
     "Ready, draw, reload, or anything that takes one action.",
     rules=("BE-59", "BE-R16"),
-    offers=unless(_no_action, "Something else"),
-    unavailable=_no_action,
+    unless=_no_action,
     group=GROUP,
 )
 def small_action(

@@ -135,10 +135,6 @@ def not_in_a_fight(world: Reader, who: Fighter) -> str | None:
     return "There is no time for that in a fight." if place_of(world, who) else helpless(world, who)
 
 
-def no_fight(world: Reader, _: object) -> str | None:
-    return None if this_round(world) else "There is no fight; start one first."
-
-
 def refuse(reason: str | None) -> None:
     if reason:
         raise Refusal(reason)

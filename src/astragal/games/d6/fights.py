@@ -1,7 +1,6 @@
 """Starting a fight, passing the turn and ending it."""
 
-from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated
 
 from astragal.games.d6.sheet import Member
 from astragal.games.d6.standing import enter, those_here
@@ -19,20 +18,9 @@ from astragal.rules import (
     first_round,
     listing,
     mark_turn,
+    no_fight,
     this_round,
-    unless,
 )
-
-Reason = Callable[[Reader, Any], str | None]
-
-
-def barred_by(reason: Reason, label: str) -> dict[str, Any]:
-    """For an action that has no button at all when it cannot be taken."""
-    return {"offers": unless(reason, label), "unavailable": reason}
-
-
-def no_fight(world: Reader, _: object = None) -> str | None:
-    return None if this_round(world) else "There is no fight; start one first."
 
 
 def _fighting(world: Reader, _: object) -> str | None:
@@ -43,9 +31,7 @@ def _cannot_end_turn(world: Reader, me: Member) -> str | None:
     return not_their_turn(world, me) if turn_of(world, me) else f"{me.name} is in no fight."
 
 
-@action(
-    "End your turn", rules=("D6-05",), icon="done", **barred_by(_cannot_end_turn, "End your turn")
-)
+@action("End your turn", rules=("D6-05",), icon="done", unless=_cannot_end_turn)
 def end_turn(ctx: Context, me: Member) -> None:
     ctx.tell(f"{me.name} ends the turn.")
     mark_turn(ctx, me, done=True, note="")
@@ -77,7 +63,7 @@ def _cannot_start(world: Reader, me: Member) -> str | None:
     "Sides take turns, yours first.",
     rules=("D6-05", "D6-06"),
     icon="flag",
-    **barred_by(_cannot_start, "Start a fight"),
+    unless=_cannot_start,
 )
 def start_fight(
     ctx: Context,
@@ -124,9 +110,7 @@ def _cannot_join(world: Reader, me: Member) -> str | None:
     return no_fight(world) or (f"{me.name} is in it already." if turn_of(world, me) else None)
 
 
-@action(
-    "Join the fight", rules=("D6-05",), icon="flag", **barred_by(_cannot_join, "Join the fight")
-)
+@action("Join the fight", rules=("D6-05",), icon="flag", unless=_cannot_join)
 def join_fight(
     ctx: Context, me: Member, *, side: Annotated[str, Choice("On the", {s: s for s in SIDES})]
 ) -> None:
@@ -151,7 +135,7 @@ def _their_turn(world: Reader, _: object) -> dict[str, str]:
     by="narrator",
     rules=("D6-R12",),
     icon="next",
-    **barred_by(no_fight, "Skip a turn"),
+    unless=no_fight,
 )
 def skip_turn(ctx: Context, *, who: Annotated[str, Choice("Whose", _their_turn)]) -> None:
     if member := ctx.find(Member, who):
@@ -165,7 +149,7 @@ def skip_turn(ctx: Context, *, who: Annotated[str, Choice("Whose", _their_turn)]
     by="narrator",
     rules=("D6-05",),
     icon="flag",
-    **barred_by(no_fight, "End the fight"),
+    unless=no_fight,
 )
 def end_fight(ctx: Context) -> None:
     ctx.tell("The fight is over.")

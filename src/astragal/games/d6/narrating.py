@@ -12,7 +12,6 @@ from astragal.games.d6.checks import (
     Trap,
     roll_check,
 )
-from astragal.games.d6.fights import barred_by, no_fight
 from astragal.games.d6.harm import hurt
 from astragal.games.d6.sheet import MOST_DICE, Member, stat_names
 from astragal.games.d6.standing import COVERS, enter, standing
@@ -29,6 +28,7 @@ from astragal.rules import (
     Targets,
     Text,
     action,
+    no_fight,
     question,
 )
 
@@ -83,7 +83,7 @@ def deal_damage(
     by="narrator",
     rules=("D6-11", "D6-R12"),
     icon="bolt",
-    **barred_by(no_fight, "Opportunity attack"),
+    unless=no_fight,
 )
 def grant_attack(ctx: Context, *, who: Annotated[Member, Target("To", Member)]) -> None:
     if standing(ctx, who).defends_all_out:

@@ -85,7 +85,7 @@ def edges_of(ctx: Context, who: Fighter, tags: Iterable[str], *given: Source) ->
     if isinstance(who, Crew) and (suit := who.suit):
         if suit.slow:
             edges = edges.plus(Source(suit.name, "disadvantage"), "speed")
-        if suit.strong:
+        if suit.strong and not suit.broken:
             edges = edges.plus(Source(suit.name, "advantage"), "strength")
     return ROLLING(ctx, who, edges)
 

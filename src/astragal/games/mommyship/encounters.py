@@ -33,14 +33,10 @@ from astragal.rules import (
     first_round,
     mark_turn,
     next_round,
+    no_fight,
     pass_time,
     this_round,
-    unless,
 )
-
-
-def _no_fight(world: Reader, _: object) -> str | None:
-    return None if this_round(world) else "There is no fight; start one first."
 
 
 def _already_fighting(world: Reader, _: object) -> str | None:
@@ -64,8 +60,7 @@ def _opening_phase(world: Reader) -> str:
     "Start a fight",
     by="gm",
     rules=("MS-20", "MS-21", "MS-22"),
-    offers=unless(_already_fighting, "Start a fight"),
-    unavailable=_already_fighting,
+    unless=_already_fighting,
     icon="aim",
 )
 def start_fight(
@@ -99,8 +94,7 @@ def spring_on(ctx: Context, who: tuple[Fighter, ...], skill: str | None = None) 
     "For an ambush or a horror partway through. A Fear Save, or lose this round.",
     by="gm",
     rules=("MS-21",),
-    offers=unless(_no_fight, "Surprise"),
-    unavailable=_no_fight,
+    unless=no_fight,
     icon="bolt",
     group="Fights",
 )
@@ -144,8 +138,7 @@ def take_a_place(ctx: Context, me: Fighter, *, skill: SkillInput = None) -> None
     "Speed Checks, for a strict order or after a big change.",
     by="gm",
     rules=("MS-22",),
-    offers=unless(_no_fight, "Roll turn order"),
-    unavailable=_no_fight,
+    unless=no_fight,
     icon="bolt",
     group="Fights",
 )
@@ -162,7 +155,7 @@ def _call_for_rolls(ctx: Context) -> None:
     "Commit",
     "Say what you will do this round.",
     rules=("MS-20", "MS-23"),
-    offers=unless(_not_committing, "Commit"),
+    unless=_not_committing,
     unavailable=lambda world, me: _not_committing(world, me) or helpless(world, me),
     icon="flag",
 )
@@ -179,8 +172,7 @@ def commit(ctx: Context, me: Crew, *, plan: Annotated[str, Text("What you will d
     "Without waiting for the rest to commit.",
     by="gm",
     rules=("MS-20",),
-    offers=unless(_not_committing, "Go on to the rolls"),
-    unavailable=_not_committing,
+    unless=_not_committing,
 )
 def go_to_rolls(ctx: Context) -> None:
     _call_for_rolls(ctx)
@@ -203,8 +195,7 @@ def _close_round(ctx: Context) -> Round | None:
     "Damage and Wounds land, then 10 seconds pass.",
     by="gm",
     rules=("MS-20", "MS-R11"),
-    offers=unless(_no_fight, "End the round"),
-    unavailable=_no_fight,
+    unless=no_fight,
     icon="next",
 )
 def end_round(ctx: Context, *, threat: Annotated[str, Text("What looms next", 500)] = "") -> None:
@@ -218,8 +209,7 @@ def end_round(ctx: Context, *, threat: Annotated[str, Text("What looms next", 50
     "Its last round ends first.",
     by="gm",
     rules=("MS-20",),
-    offers=unless(_no_fight, "End the fight"),
-    unavailable=_no_fight,
+    unless=no_fight,
     icon="flag",
 )
 def end_fight(ctx: Context) -> None:
@@ -244,8 +234,7 @@ def _no_threat(world: Reader, _: object) -> str | None:
     "The threat is over",
     by="gm",
     rules=("MS-R15",),
-    offers=unless(_no_threat, "The threat is over"),
-    unavailable=_no_threat,
+    unless=_no_threat,
     icon="done",
 )
 def end_threat(ctx: Context) -> None:

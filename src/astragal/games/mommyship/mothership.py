@@ -140,13 +140,8 @@ def _armor(name: str, item: Foreign, air: str, speed: str) -> Armor:
 
 
 def _from_foundry(actor: Foreign) -> Fighter:
-    kind = actor.choice("type", ("character", "creature"))
-    if kind is None:
-        raise Refusal(
-            f"{quote(actor.peek('name'))} is of the type {quote(actor.peek('type'))} in Foundry; "
-            "export a character or a creature."
-        )
-    system, items = foundry_actor(actor)
+    types = {"character": "a character", "creature": "a creature"}
+    kind, system, items = foundry_actor(actor, types)
     system.skip("netHP", "bleeding", "settings", "weight.current", "xp.html")
     system.skip(*(f"stats.armor.{key}" for key in ("mod", "total", "damageReduction")))
     for key in ("label", "rollLabel", "min", "max", "enabled"):

@@ -176,5 +176,5 @@ def _topped_up(weapons: tuple[Weapon, ...]) -> tuple[Weapon, ...]:
 
 @lru_cache(maxsize=256)
 def _worn(armor: tuple[Armor, ...]) -> tuple[Armor, ...]:
-    """Of several suits, AP settles which one counts."""
-    return the_one((armor[0].having(ap=0),)) if len(armor) == 1 else armor
+    """A lone suit is only whole or broken. Of several, AP settles which one counts."""
+    return the_one((armor[0].having(ap=min(1, armor[0].ap)),)) if len(armor) == 1 else armor

@@ -95,7 +95,7 @@ def held_by(world: Reader, me: Character) -> dict[str, str]:
 
 
 def over_people(world: Reader, me: Character) -> dict[str, str]:
-    people = {who.id for who in world.all(Character) if who.status != "dead"}
+    people = {who.id for who in world.all(Character, anywhere=True) if who.status != "dead"}
     return {
         c.id: ledger.describe(world, c)
         for c in ledger.claims(world)

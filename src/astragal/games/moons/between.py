@@ -59,7 +59,7 @@ def howl(ctx: Context, me: Changed, attempt: Attempt) -> None:
         ctx.tell(
             f"In the Between, all who hold a Claim over {me.name} hear: {names}.", rule="MO-26"
         )
-    others = ledger.packmates(ctx, me)
+    others = [who for who in ledger.whole_pack(ctx) if who.id != me.id]
     replies = ctx.ask_all([answers_the_howl.of(who, me.name) for who in others])
     coming = [who for who, answers in zip(others, replies, strict=True) if answers]
     if not coming:

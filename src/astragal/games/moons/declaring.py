@@ -26,13 +26,13 @@ from astragal.rules import (
     Record,
     Target,
     Toggle,
+    WhyNot,
     action,
     signed,
 )
 
 Rule = Callable[..., None]
 Offers = Callable[[Reader, Changed], Iterable[Offer]]
-Unavailable = Callable[[Reader, Changed], str | None]
 OWN = "Moon and Anima"
 ROLL_RULES = ("MO-05", "MO-07", "MO-08", "MO-09", "MO-28", "MO-R10", "MO-R12", "MO-R13", "MO-112")
 
@@ -107,7 +107,7 @@ def move(
     without: tuple[str, ...] = (),
     other_outcomes: tuple[Outcome, ...] = (),
     offers: Offers | None = None,
-    unavailable: Unavailable | None = None,
+    unavailable: WhyNot | None = None,
     ability: Ability | None = None,
 ) -> Callable[[Rule], Action]:
     """Decorates `def rule(ctx, me, attempt, *, its own inputs)`.
@@ -161,7 +161,7 @@ def granted(ability: Ability) -> Callable[..., Callable[[Rule], Action]]:
         *,
         rules: tuple[str, ...] = (),
         offers: Offers | None = None,
-        unavailable: Unavailable | None = None,
+        unavailable: WhyNot | None = None,
         group: str = OWN,
         icon: str = "moon",
         **more: Any,

@@ -53,9 +53,11 @@ class Standing(NamedTuple):
 
 
 def usable_claims(world: Reader, roll: Standing, *, worlds: bool) -> list[Claim]:
-    """The World's or the players' Claims over anyone whom the roll affects."""
+    """The World's or the players' Claims over anyone whom the roll affects. A player must be in
+    the scene to spend one."""
     over = [claim for claim in world.all(Claim) if claim.count and claim.target in roll.affects]
-    known = {who.id: who for who in world.all(Character) if not who.hidden} if over else {}
+    people = world.all(Character, anywhere=worlds) if over else ()
+    known = {who.id: who for who in people if not who.hidden}
     holders = {TERRITORY if worlds else PACK} | {
         id
         for id, who in known.items()

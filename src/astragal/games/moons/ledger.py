@@ -18,6 +18,7 @@ from astragal.rules import (
     Option,
     Reader,
     Record,
+    Scene,
     Target,
     counted,
     question,
@@ -84,9 +85,16 @@ def packmates(world: Reader, me: Record) -> list[Changed]:
     return [who for who in world.present(Changed) if who.id != me.id]
 
 
+def whole_pack(world: Reader) -> tuple[Changed, ...]:
+    """With those in other scenes, unless this one is closed to them."""
+    scene = world.find(Scene, world.scene)
+    return world.present(Changed, anywhere=not (scene and scene.private))
+
+
 def claims(world: Reader) -> list[Claim]:
     """Those between people whom everyone knows of."""
-    known = {who.id for who in world.all(Character) if not who.hidden} | {Pack().id, Territory().id}
+    known = {who.id for who in world.all(Character, anywhere=True) if not who.hidden}
+    known |= {Pack().id, Territory().id}
     return [c for c in world.all(Claim) if c.count and c.holder in known and c.target in known]
 
 
@@ -138,7 +146,7 @@ def still_held(world: Reader, id: str) -> bool:
 
 def named(ctx: Context, name: str) -> Character:
     """Whoever has that name, or else a new NPC."""
-    for who in ctx.all(Character):
+    for who in ctx.all(Character, anywhere=True):
         if not who.hidden and who.name.casefold() == name.casefold():
             return who
     return ctx.create(Npc(name=name))

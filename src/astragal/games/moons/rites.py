@@ -61,7 +61,11 @@ def perform(
         ctx.tell("Each clears 1 Tide or a fitting condition.", rule="MO-110")
         ease(ctx, everyone, "MO-110")
     elif rite.kind == "mourning":
-        dead = (who for who in ctx.all(Changed) if who.status == "dead" and not who.hidden)
+        dead = (
+            who
+            for who in ctx.all(Changed, anywhere=True)
+            if who.status == "dead" and not who.hidden
+        )
         known = next((who for who in dead if who.name.casefold() == mourned.casefold()), None)
         mourn(ctx, everyone, known or me, known.name if known else mourned)
     elif rite.kind == "naming":

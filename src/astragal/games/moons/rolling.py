@@ -114,6 +114,13 @@ def lean_could_matter(me: Changed, faces: Faces, roll: Standing, reach: Reach, a
     return any(reach.prospects(roll, swing) != reach.prospects(leaned, swing) for swing in swings)
 
 
+def _is_open(roll: Standing, reach: Reach, amount: int) -> bool:
+    """A second Claim works against the first, so it is only worth shutting the players out."""
+    if roll.hindered:
+        return amount > 0 and bool(reach.up)
+    return amount < 0 and bool(reach.down) if roll.helped else True
+
+
 @question.passing(None)
 def worlds_claim(ctx: Context, me: Changed, faces: Faces, roll: Standing) -> OneOf[Lean | None]:
     claims = usable_claims(ctx, roll, worlds=True)
@@ -121,15 +128,12 @@ def worlds_claim(ctx: Context, me: Changed, faces: Faces, roll: Standing) -> One
     options = [
         lean_option(ctx, claim, amount)
         for amount in (-ctx.rulings(MoonsRulings).hinder, +1)
-        if reach and lean_could_matter(me, faces, roll, reach, amount)
+        if reach
+        and _is_open(roll, reach, amount)
+        and lean_could_matter(me, faces, roll, reach, amount)
         for claim in claims
     ]
     return OneOf(GM, "Commit a Claim?", [*options, KEEP], "keep", rule="MO-09", wants="either")
-
-
-@step
-def _world_leans(ctx: Context, me: Changed, faces: Faces, roll: Standing) -> Standing:
-    return lean_on(ctx, roll, worlds_claim(ctx, me, faces, roll))
 
 
 def roll_move(
@@ -150,7 +154,10 @@ def _throw(
         text = f"{sum(faces)} on the dice, {signed(before.total)} from modifiers."
         tell_total(ctx, text, roll, "MO-05")
 
-    roll = lean_on(ctx, roll, worlds_claim(ctx, me, faces if may_ride else (), roll))
+    while not (roll.helped and roll.hindered) and (
+        lean := worlds_claim(ctx, me, faces if may_ride else (), roll)
+    ):
+        roll = lean_on(ctx, roll, lean)
 
     if may_ride and (old := ride_the_tide(ctx, me, faces, roll)):
         shown = (old, () if len(old) == 2 else (sum(faces) - old[0],)) if ctx.telling else None

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from astragal.games.moons import ledger
 from astragal.games.moons.boxes import box_of
 from astragal.games.moons.home import PACK, TERRITORY, pack, territory
 from astragal.games.moons.results import COSTLY_HIT, RESULTS
@@ -122,12 +123,12 @@ def end_session(
     crossed: Annotated[bool, Toggle("Someone crossed, and came back different")] = False,
 ) -> None:
     xp = min(MOST_GROUP_XP, held + shown + wanted + provided + crossed)
-    everyone = ctx.present(Changed)
+    everyone = ledger.whole_pack(ctx)
     ctx.tell(f"Everyone marks {xp} XP.", headline="The session ends", rule="MO-113")
     ctx.set(pack(ctx), in_session=False, pulse_due=False, held_a_rite=False)
     for who in everyone:
         ctx.change(who, lambda now: now.marking_xp(xp))
-    for who in ctx.all(Changed):
+    for who in ctx.all(Changed, anywhere=True):
         if who.effects and not who.hidden:
             end_of(ctx, "session", who)
     answers = ctx.ask_all([at_the_crossroads.of(who) for who in everyone])

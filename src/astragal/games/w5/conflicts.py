@@ -50,7 +50,6 @@ from astragal.rules import (
     mark_turn,
     next_round,
     this_round,
-    unless,
 )
 
 STEPS = (
@@ -111,8 +110,7 @@ def _undeclared(who: Fighter) -> Turn:
     "Start a conflict",
     by="gm",
     rules=("W5-19", "W5-20"),
-    offers=unless(_already_fighting, "Start a conflict"),
-    unavailable=_already_fighting,
+    unless=_already_fighting,
     icon="aim",
 )
 def start_conflict(
@@ -243,8 +241,7 @@ def _in_crinos(who: Garou, _: object) -> bool:
     "Anyone in Crinos who killed nothing spends Willpower, or frenzies.",
     by="gm",
     rules=("W5-19", "W5-61", "W5-R9"),
-    offers=unless(no_conflict, "Next turn"),
-    unavailable=no_conflict,
+    unless=no_conflict,
     icon="next",
 )
 def next_turn(
@@ -295,8 +292,7 @@ def close_conflict(ctx: Context) -> None:
     "About three turns is usually enough.",
     by="gm",
     rules=("W5-29", "W5-11"),
-    offers=unless(no_conflict, "End the conflict"),
-    unavailable=no_conflict,
+    unless=no_conflict,
     icon="flag",
 )
 def end_conflict(

@@ -33,7 +33,6 @@ from astragal.rules import (
     Foreign,
     Importer,
     Item,
-    Refusal,
     Stock,
     foundry_actor,
     listing,
@@ -79,13 +78,8 @@ def _recognises(actor: Foreign) -> bool:
 
 
 def _read(actor: Foreign) -> Fighter:
-    kind = actor.choice("type", ("werewolf", "spc"))
-    if kind is None:
-        raise Refusal(
-            f"{quote(actor.peek('name'))} is of the type {quote(actor.peek('type'))} in Foundry; "
-            "export a werewolf or a Storyteller character."
-        )
-    system, items = foundry_actor(actor)
+    types = {"werewolf": "a werewolf", "spc": "a Storyteller character"}
+    kind, system, items = foundry_actor(actor, types)
     system.skip(*_TECHNICAL)
     system.skip_usual(_ON_EVERY_SHEET)
     for _, _, item in items:

@@ -10,7 +10,7 @@ from astragal.games.w5.rolling import Hand
 from astragal.games.w5.rulings import ruled
 from astragal.games.w5.sheet import BOXES, MOST_RAGE, Garou
 from astragal.games.w5.traits import named
-from astragal.games.w5.turns import Unavailable, either, helpless, in_frenzy, lost_the_wolf, note
+from astragal.games.w5.turns import either, helpless, in_frenzy, lost_the_wolf, note
 from astragal.rules import (
     Choice,
     Context,
@@ -20,6 +20,7 @@ from astragal.rules import (
     OneOf,
     Option,
     Reader,
+    WhyNot,
     action,
     question,
 )
@@ -67,7 +68,7 @@ def despair_test(
         ctx.start(face_it, each, track=track, difficulty=difficulty)
 
 
-def _used(track: str) -> Unavailable:
+def _used(track: str) -> WhyNot:
     def reason(world: Reader, me: Garou) -> str | None:
         if not ruled(world).last_resorts:
             return "The Storyteller has barred this."
@@ -84,7 +85,7 @@ def fill_the_last_box(ctx: Context, me: Garou, track: str) -> OneOf[bool]:
     return OneOf(me, prompt, options, "no", rule="W5-R13", wants="either")
 
 
-def _resorts_to(ctx: Context, me: Garou, track: str, cannot: Unavailable) -> bool:
+def _resorts_to(ctx: Context, me: Garou, track: str, cannot: WhyNot) -> bool:
     if getattr(me, track) >= BOXES - 1 and not fill_the_last_box(ctx, me, track):
         ctx.tell(f"{me.name} draws back.")
         return False

@@ -1,6 +1,5 @@
 """Who can act, and what a turn of a conflict remembers."""
 
-from collections.abc import Callable
 from typing import Annotated, Any
 
 from astragal.games.w5.sheet import Fighter, Garou
@@ -12,6 +11,7 @@ from astragal.rules import (
     Field,
     Reader,
     Record,
+    WhyNot,
     mark_turn,
     this_round,
 )
@@ -41,7 +41,6 @@ ENGAGED = note("engaged", "Was in close combat with this opponent in that turn",
 DECLARED = note("declared", "Means to use this weapon on that opponent", "W5-19")
 
 ROLLING = "Roll"
-Unavailable = Callable[[Reader, Any], str | None]
 
 
 class Standing(Record, tag="standing/1", frozen=True, kw_only=True):
@@ -111,7 +110,7 @@ def no_conflict(world: Reader, _: object = None) -> str | None:
     return None if this_round(world) else "There is no conflict; start one first."
 
 
-def either(*reasons: Unavailable) -> Unavailable:
+def either(*reasons: WhyNot) -> WhyNot:
     return lambda world, who: next(filter(None, (why(world, who) for why in reasons)), None)
 
 

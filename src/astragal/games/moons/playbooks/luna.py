@@ -20,7 +20,7 @@ LUNA = playbook("luna", "MO-64")
 
 @LUNA.on(TIES)
 def over_every_packmate(ctx: Context, me: Changed, _: None) -> None:
-    for who in ctx.all(Changed):
+    for who in ctx.all(Changed, anywhere=True):
         if who.status in ("present", "away") and not who.hidden:
             ledger.gain(ctx, me, who, "Keeps their story")
 
