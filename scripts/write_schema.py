@@ -1,4 +1,4 @@
-"""Writes docs/export.schema.json from the types that read and write exports.
+"""Writes docs/export.schema.json and docs/openapi.json from the types that they describe.
 
 .venv/bin/python scripts/write_schema.py
 """
@@ -6,7 +6,9 @@
 from pathlib import Path
 
 from astragal.exchange.json_schema import json_schema
+from astragal.web.openapi import openapi
 
 if __name__ == "__main__":
-    path = Path(__file__).parent.parent / "docs" / "export.schema.json"
-    path.write_text(json_schema(), encoding="utf-8")
+    docs = Path(__file__).parent.parent / "docs"
+    (docs / "export.schema.json").write_text(json_schema(), encoding="utf-8")
+    (docs / "openapi.json").write_text(openapi(), encoding="utf-8")

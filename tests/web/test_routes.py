@@ -26,7 +26,8 @@ from astragal.web.http import Call
 # Who may use each route. "S" stands for /seat/{seat}. A new route must be added here.
 ROUTES = {
     "anyone": {
-        "GET": "/ /health /lab /lab/odds /lab/map /move/{key} /static/measures.css",
+        "GET": "/ /health /lab /lab/odds /lab/map /move/{key} /static/measures.css "
+        "/api/openapi.json",
     },
     "invited": {
         "GET": "/join /join/{code} /join/{code}/again",

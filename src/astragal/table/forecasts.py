@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from astragal.analysis.consequences import Consequences, fraction, outcome_weights
 from astragal.analysis.odds import Odds
@@ -90,7 +90,7 @@ class Forecast(Struct, frozen=True):
     consequences: tuple[Consequence, ...] = ()
     spreads: tuple[Spread, ...] = ()
     fixed: tuple[Fixed, ...] = ()
-    beyond: Fraction = NEVER
+    beyond: Fraction = field(default_factory=lambda: NEVER)  # a schema cannot hold a Fraction
     left_out: str = ""
 
     @property

@@ -31,6 +31,7 @@ from astragal.web.http import Call, endpoint
 from astragal.web.screen import MOST_CARDS
 
 T = TypeVar("T")
+MOST_SKIPPED = 100_000
 
 
 class NewCampaign(msgspec.Struct, forbid_unknown_fields=True):
@@ -162,7 +163,7 @@ def waiting(call: Call) -> Response:
 
 @endpoint
 def search(call: Call) -> Response:
-    skip = read_number(call.given("skip") or 0, "Skip", 0, 100_000)
+    skip = read_number(call.given("skip") or 0, "Skip", 0, MOST_SKIPPED)
     cards, more = call.table.search(seat_of(call), call.given("q"), skip)
     return reply({"cards": cards, "more": more})
 

@@ -40,6 +40,7 @@ from astragal.web import (
     list_imports,
     live,
     odds,
+    openapi,
     safekeeping,
     seat,
 )
@@ -97,6 +98,7 @@ def create_app(
         safekeeping,
         live,
         api,
+        openapi,
         lab,
     )
     app = Guarded(
