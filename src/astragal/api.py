@@ -46,7 +46,8 @@ def odds(what: str, /, depth: int | None = None, **inputs: object) -> Mapping[An
     """The exact chance of each total of some notation, or each outcome of a core roll.
 
     A die explodes at most `depth` times, 10 unless given. A core roll takes house rules as
-    `rulings={name: value}`.
+    `rulings={name: value}`. If it can loop for ever, the key "beyond" has the chance that it
+    outlasts the game's cut-off, so the chances always add up to 1.
     """
     return odds_of_subject(subject(what, inputs), depth)
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from astragal.analysis.subjects import Chances, RollSubject, Subject
 from astragal.dice.figures import average, bands, in_whole_numbers
 from astragal.errors import Refusal
-from astragal.rules.actions import Inputs
+from astragal.rules.actions import CUT_OFF, Inputs
 
 MOST_ROWS = 100
 BANDS = 60
@@ -85,12 +85,14 @@ def chief_figure(subject: Subject, odds: Chances) -> Figure:
 
 
 def _solve(variant: Variant, one_of_two: bool) -> Chances:
+    """Without what lies past a cut-off, which is no better or worse than any result."""
     try:
-        return variant.subject.solver()(variant.values)
+        odds = variant.subject.solver()(variant.values)
     except Refusal as refusal:
         if one_of_two:
             refusal.args = (f"{variant.name}: {refusal}",)
         raise
+    return {key: chance for key, chance in odds.items() if key != CUT_OFF.key}
 
 
 def _results(subject: Subject) -> tuple[tuple[Any, str], ...]:

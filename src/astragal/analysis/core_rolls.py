@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from astragal.analysis.branching import Memo
+from astragal.analysis.branching import BEYOND, Memo
 from astragal.analysis.house_rules import AS_USUAL, House, HouseOf, apart, read_rulings, ruled
 from astragal.analysis.odds import BUDGET, chances_of, played_best
 from astragal.analysis.policies import POLICIES
@@ -13,7 +13,7 @@ from astragal.analysis.solver import Solver
 from astragal.analysis.world import World
 from astragal.dice.sources import Source
 from astragal.errors import NotFound, Refusal, listing, quote, spelled, unknown
-from astragal.rules.actions import Action, Inputs
+from astragal.rules.actions import CUT_OFF, Action, Inputs, Outcome
 from astragal.rules.events import Line, OutcomeKey, Settled
 from astragal.rules.game import Game, find_game, game_ids
 from astragal.rules.trail import Run
@@ -79,11 +79,14 @@ class EmptyTable:
         return Run("roll", "roll", self.action.id, self.blank.id if self.blank else "", inputs, "")
 
     def odds(self, inputs: Inputs, merge: bool = True) -> dict[OutcomeKey, Fraction]:
-        """Best outcome first, and none that is impossible."""
+        """Best outcome first, none that is impossible, and last any chance past a cut-off."""
         action = self.action
         solver = Solver(POLICIES[action.answers(inputs)], False, BUDGET, merge, True, self._memo)
         ends = played_best(action, solver.solve(self.world, action, self.run(inputs), {}))
-        return chances_of(action.outcomes[::-1], ends)
+        chances = chances_of(action.outcomes[::-1], ends)
+        if beyond := ends.weights.get(BEYOND):
+            chances[CUT_OFF.key] = Fraction(beyond, ends.total)
+        return chances
 
 
 class CoreRoll:
@@ -107,6 +110,10 @@ class CoreRoll:
 
     def odds(self, merge: bool = True) -> dict[OutcomeKey, Fraction]:
         return self._table.odds(self.inputs, merge)
+
+    def outcome(self, key: OutcomeKey) -> Outcome:
+        """What a key of `odds` stands for."""
+        return CUT_OFF if key == CUT_OFF.key else self.action.outcome(key)
 
     def roll(self, dice: Source) -> Rolled:
         events = play_out(

@@ -9,6 +9,7 @@ from astragal.analysis.spreadsheets import to_csv
 from astragal.analysis.subjects import RollSubject, Subject
 from astragal.dice.figures import average, in_whole_numbers, percent, two_places
 from astragal.errors import listing, spelled
+from astragal.rules.actions import CUT_OFF, Outcome
 from astragal.rules.inputs import Value
 
 MOST_COLUMNS = 10
@@ -63,11 +64,15 @@ class Sweep(Sequence[Cell]):
             lines.append(f"These odds do not depend on {listing(idle, 'or')}.")
         return "\n".join([f"{self._subject.title}  {' '.join(fixed)}".strip(), *lines])
 
+    def _columns(self, roll: RollSubject) -> list[Outcome]:
+        cut_off = [CUT_OFF] if any(CUT_OFF.key in cell.odds for cell in self) else []
+        return [*reversed(roll.action.outcomes), *cut_off]
+
     def _figures(self, exact: bool) -> tuple[list[str], Callable[[Mapping[Any, Any]], list[str]]]:
         chance, number = (str, str) if exact else (percent, two_places)
         never = Fraction(0)
         if isinstance(self._subject, RollSubject):
-            best_first = self._subject.action.outcomes[::-1]
+            best_first = self._columns(self._subject)
             return [outcome.label for outcome in best_first], lambda odds: [
                 chance(odds.get(outcome.key, never)) for outcome in best_first
             ]
@@ -115,7 +120,7 @@ class Sweep(Sequence[Cell]):
     def _rows(self, exact: bool) -> Iterator[list[object]]:
         outcomes = None
         if isinstance(self._subject, RollSubject):
-            outcomes = [outcome.key for outcome in reversed(self._subject.action.outcomes)]
+            outcomes = [outcome.key for outcome in self._columns(self._subject)]
         yield [*self.axes, *(outcomes or ("total", "chance", "at_least")), *["out_of"] * exact]
         for inputs, odds in self:
             weights, whole = in_whole_numbers(odds)

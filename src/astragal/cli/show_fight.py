@@ -9,7 +9,7 @@ from astragal.analysis.findings import Findings
 from astragal.analysis.simulation import Chance
 from astragal.cli.streams import inert
 from astragal.cli.terminal import TONES, Terminal
-from astragal.dice.figures import percent
+from astragal.dice.figures import bar, percent
 from astragal.errors import listing, spelled
 from astragal.rules.fields import fields_of
 
@@ -25,8 +25,8 @@ def show_findings(title: str, given: Mapping[str, object], found: Findings) -> N
     def row(label: str, chance: Chance, style: str) -> None:
         low, high = (percent(Fraction(end)) for end in chance[1:])
         interval = f"  {low:>7} to {high:<7}" if found.sampled else ""
-        name, bar = set_cell_size(inert(label), width), (_bar(chance.value), style)
-        out.row(f"  {name}  {percent(chance.value):>7}", (interval, "dim"), "  ", bar)
+        name, drawn = set_cell_size(inert(label), width), (bar(chance.value, BAR), style)
+        out.row(f"  {name}  {percent(chance.value):>7}", (interval, "dim"), "  ", drawn)
 
     rules = " ".join(f"{name}={value}" for name, value in given.items() if "." in name)
     out.say((title, "bold"), "  ", (rules, "dim"))
@@ -43,7 +43,7 @@ def show_findings(title: str, given: Mapping[str, object], found: Findings) -> N
         bars = found.length.bars
         for label, share in bars.items() if len(bars) > 1 else ():
             rounds = f"{label} {tactics.round_name}{'s' * (label != '1')}"
-            height = _bar(share / max(bars.values()))
+            height = bar(share / max(bars.values()), BAR)
             out.row(f"  {rounds:<{width}}  {percent(share):>7}  ", (height, "cyan"))
 
     for side in found.who_falls:
@@ -73,7 +73,3 @@ def _method(found: Findings) -> str:
         f"Sampled from {played}; --seed {found.seed} repeats them. "
         f"19 times in 20, a true chance is within its interval{mean}."
     )
-
-
-def _bar(share: Fraction) -> str:
-    return "█" * round(share * BAR)

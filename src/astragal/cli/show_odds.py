@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from astragal.cli.rows import Row, print_rows
-from astragal.dice.figures import chart, percent, two_places
+from astragal.dice.figures import bar, chart, percent, two_places
 
 if TYPE_CHECKING:
     from astragal.analysis.core_rolls import CoreRoll
@@ -20,11 +20,11 @@ def show_outcomes(roll: "CoreRoll", chances: Mapping[Any, Fraction]) -> None:
 
     out = Terminal()
     out.say(heading(roll))
-    outcomes = [roll.action.outcome(key) for key in chances]
+    outcomes = [roll.outcome(key) for key in chances]
     width = max(len(outcome.label) for outcome in outcomes)
     for outcome, chance in zip(outcomes, chances.values(), strict=True):
-        bar = _bar(chance), TONES[outcome.tone]
-        out.row(f"  {outcome.label:<{width}}  {percent(chance):>7}  ", bar)
+        drawn = bar(chance, BAR), TONES[outcome.tone]
+        out.row(f"  {outcome.label:<{width}}  {percent(chance):>7}  ", drawn)
 
 
 def show_totals(notation: str, chances: Mapping[int, Fraction]) -> None:
@@ -35,11 +35,8 @@ def show_totals(notation: str, chances: Mapping[int, Fraction]) -> None:
         [(f"  {'Total':>{width}}   Chance  At least", "dim")],
     ]
     for label, chance, at_least, height in rows:
-        lines.append([f"  {label:>{width}}  {chance:>7}  {at_least:>8}  ", (_bar(height), "cyan")])
+        drawn = bar(height, BAR), "cyan"
+        lines.append([f"  {label:>{width}}  {chance:>7}  {at_least:>8}  ", drawn])
     if len(rows) < len(chances):
         lines.append([(f"These rows group {len(chances):,} totals; --json gives each one.", "dim")])
     print_rows(lines)
-
-
-def _bar(share: Fraction) -> str:
-    return "█" * round(share * BAR)

@@ -55,6 +55,10 @@ def chart(
     return average(weights, whole), rows
 
 
+def bar(share: Fraction, width: int) -> str:
+    return "█" * round(share * width)
+
+
 def percent(chance: Fraction) -> str:
     """Never rounds to impossible or certain."""
     if chance in (0, 1):

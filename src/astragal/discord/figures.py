@@ -1,10 +1,9 @@
 """/odds as text. It runs in a worker, so it does not import discord.py."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from astragal import api
-from astragal.dice.figures import chart, percent, two_places
+from astragal.dice.figures import bar, chart, percent, two_places
 from astragal.discord.text import aside, bold, clip, joined, lines
 
 BAR, MOST_ROWS, BANDS, WIDEST = 8, 40, 20, 30
@@ -15,18 +14,14 @@ def odds_in_words(typed: str) -> str:
     chances = api.odds_of_subject(what, None)
     if not isinstance(what, str):
         rows = [
-            (what.action.outcome(key).label, percent(chance), _bar(chance))
+            (what.outcome(key).label, percent(chance), bar(chance, BAR))
             for key, chance in chances.items()
         ]
         return lines(joined(bold(what.title), aside(what.given)), _table(rows))
     mean, totals = chart(chances, MOST_ROWS, BANDS)
-    columns = [(label, chance, at_least, _bar(high)) for label, chance, at_least, high in totals]
+    columns = [(*figures, bar(height, BAR)) for *figures, height in totals]
     heading = joined(bold(what), f"average {clip(two_places(mean), WIDEST)}")
     return lines(heading, _table([("Total", "Chance", "At least", ""), *columns]))
-
-
-def _bar(share: Fraction) -> str:
-    return "█" * round(share * BAR)
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:

@@ -34,6 +34,10 @@ class Outcome:
     note: str = ""
 
 
+CUT_OFF = Outcome("beyond", "Past the cut-off")
+"""In a core roll's odds, it stands for the rolls that outlast a loop's cut-off."""
+
+
 @dataclass(frozen=True)
 class Offer:
     """One button for an action. It fixes `inputs`, and its form opens on the values in `start`.

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from astragal.errors import Refusal, listing
 from astragal.rules.abilities import Ability
-from astragal.rules.actions import Action
+from astragal.rules.actions import CUT_OFF, Action
 from astragal.rules.fields import fields_of
 from astragal.rules.records import Character, Record
 from astragal.rules.stored import name_and_version
@@ -55,6 +55,8 @@ def check_whole(game: "Game") -> None:
     for roll in game.rolls:
         if not roll.outcomes:
             raise Mistake(f"the core roll {roll.id} has no outcomes; give @action its outcomes")
+        if any(outcome.key == CUT_OFF.key for outcome in roll.outcomes):
+            raise Mistake(f"odds keep the key {CUT_OFF.key!r}; rename that outcome of {roll.id}")
     if unknown := sorted({*_cited(game)} - {"", *game.reference}):
         raise Mistake(f"it cites {listing(unknown)}, which reference.toml lacks; add it there")
     for record in (*game.blank_table, *game.ready.records):
