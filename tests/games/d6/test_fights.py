@@ -36,13 +36,21 @@ def test_d6_05_the_gm_starts_a_fight_and_the_party_goes_first():
     with pytest.raises(Refusal, match="Bo cannot be on both sides"):
         table.act(GM, "call_fight", party=["ada", "bo"], opponents=["bo"])
     (button,) = [each for each in table.view(GM).calls if each.action == "call_fight"]
-    assert (button.label, button.actor) == ("Start a fight", None)
+    assert (button.label, button.actor) == ("Call a fight", None)
     table.act(GM, "call_fight", **button.start)
     with pytest.raises(Refusal, match="other side’s turn"):
         table.act("rat", "move")
     for who in ("ada", "bo", "rat"):
         table.act(who, "end_turn")
     assert board(table) == (2, "First side")
+
+
+def test_a_narrating_player_can_tell_their_own_fight_from_one_that_they_call():
+    table = table_of(ADA, BO)
+    open_scene(table, "ada", "bo")
+    view = table.view("ada")
+    fights = {b.action: b.label for b in (*view.buttons, *view.calls) if "_fight" in b.action}
+    assert fights == {"start_fight": "Start a fight", "call_fight": "Call a fight"}
 
 
 def test_d6_06_a_turn_holds_one_main_action_one_movement_and_any_talk():

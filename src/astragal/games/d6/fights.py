@@ -54,7 +54,7 @@ def _open_fight(ctx: Context, first: tuple[Member, ...], second: tuple[Member, .
 
 
 def _cannot_start(world: Reader, me: Member) -> str | None:
-    npc = "The narrator starts an NPC’s fight; use their Start a fight." if me.foe else None
+    npc = "The narrator starts an NPC’s fight; use their Call a fight." if me.foe else None
     return _fighting(world, me) or npc
 
 
@@ -83,11 +83,11 @@ def _call_offers(world: Reader, _: object) -> list[Offer]:
         "party": [who.id for who in here if not who.foe],
         "opponents": [who.id for who in here if who.foe],
     }
-    return [Offer("Start a fight", start=start)]
+    return [Offer("Call a fight", start=start)]
 
 
 @action(
-    "Start a fight",
+    "Call a fight",
     "Pick both sides. The party goes first.",
     by="narrator",
     rules=("D6-05", "D6-06", "D6-R12"),
