@@ -37,7 +37,7 @@ from astragal.rules import (
     give_item,
 )
 
-# BE-R12: Hardness and Levels, for a piece about the size of a person.
+# BE-R12: each pair is a `Material`, as (hardness, levels).
 _MATERIALS = {
     "Paper or cloth": (0, 1),
     "Glass": (1, 1),
