@@ -82,9 +82,9 @@ class Game:
     `starting` are the records that every campaign begins with. A game with `round_seconds` keeps
     a clock. `tables` are what house rules can change, beside the rulings. `charts` are shown under
     the rules whose ids they have, in place of their tables' plain ones. `order` places the game on
-    the start page. `entering` runs as a character joins a scene's cast, and `closing` as a scene
-    ends. `importers` read other programs' characters, and an imported list that names one of the
-    `standard_items` gets its numbers.
+    the start page. `entering` runs as a character joins a scene's cast, `closing` as a scene ends,
+    and `removed` once the GM has taken a record off the table. `importers` read other programs'
+    characters, and an imported list that names one of the `standard_items` gets its numbers.
     """
 
     id: str
@@ -103,6 +103,7 @@ class Game:
     starting: tuple[Record, ...] = ()
     entering: Callable[[Context, Any], object] = lambda *_: None
     closing: Callable[[Context], object] = lambda _: None
+    removed: Callable[[Context, Record], object] = lambda *_: None
     round_seconds: int = 0
     round_name: str = "Round"
     tables: tuple[Rewritable[Any], ...] = ()

@@ -90,6 +90,7 @@ def cannot_go(world: Reader, record: Record) -> str | None:
 def remove(ctx: Context, record: Record) -> None:
     ctx.tell(f"{record.title} is taken off the table.", audience=GM if record.hidden else EVERYONE)
     ctx.remove(record)
+    ctx.game.removed(ctx, record)
 
 
 @action("Secret dice", by="gm", audience=GM, icon="lock", group=GROUP)

@@ -2,6 +2,7 @@ import pytest
 
 from astragal.errors import Refusal
 from astragal.games.below.sheet import Printed
+from astragal.games.below.turns import Place
 from astragal.table.requests import Rewind
 from tests.games.below.carriage import (
     CATASTROPHE,
@@ -82,6 +83,36 @@ def test_be_r15_no_one_is_left_to_declare_once_the_fight_is_over(ending):
     assert table.waiting_for == ["bo", "cy"]
     table.act(GM if ending == "end_fight" else "round-scene", ending)
     assert table.waiting_for == [] and not table.view("bo").questions
+
+
+def places(table):
+    return sorted(id for id, record in table.records.items() if isinstance(record, Place))
+
+
+def test_be_r12_a_fighter_who_is_removed_lets_go_and_leaves_the_board():
+    table = fight(seated(ada(), ghoul()), ada="normal", ghoul="normal")
+    afflict(table, "grabbed", source="ghoul")
+    removal = table.act("ghoul", "remove")
+    assert (conditions(table["ada"]), initiative(table)) == ([], ["ada"])
+    assert places(table) == ["place-scene-ada"]
+    table.undo(removal)
+    assert (conditions(table["ada"]), initiative(table)) == (["grabbed"], ["ada", "ghoul"])
+
+
+def test_removing_a_fighter_cannot_cancel_everyones_declaring():
+    table = seated(ada(), ghoul())
+    table.act(GM, "start_fight", who=["ada", "ghoul"], dice=[9, 1])
+    with pytest.raises(Refusal, match="remove Ghoul once they are in"):
+        table.act("ghoul", "remove")
+    declare(table, ada="fast", ghoul="slow")
+    assert order(table) == [("ada", "Fast"), ("ghoul", "Slow")]
+
+
+def test_removing_the_fight_ends_what_lasts_for_it():
+    table = fight(seated(ada(), ghoul()), ada="normal", ghoul="normal")
+    afflict(table, "grabbed", source="ghoul")
+    table.act("round-scene", "remove")
+    assert (conditions(table["ada"]), places(table)) == ([], [])
 
 
 @pytest.mark.parametrize("ending", ["end_round", "end_fight"])

@@ -62,15 +62,8 @@ _ACTIONS = actions_in(
 )
 # These have a button only now and then, and when they do it belongs at the top.
 _URGENT = (
-    *(
-        fights.join_fight,
-        fights.bump,
-        fate.get_back_up,
-        care.recover,
-        maneuvers.stand_up,
-        grappling.escape,
-    ),
-    *(care.stabilize, care.stanch, fate.shrug_off, care.compose),
+    *(fights.join_fight, fights.bump, fate.get_back_up, care.recover, maneuvers.stand_up),
+    *(grappling.escape, care.stabilize, care.stanch, fate.shrug_off, care.compose),
 )
 
 GAME = Game(
@@ -91,6 +84,7 @@ GAME = Game(
     tactics=BelowTactics,
     standard_items=lambda world: WEAPON_TABLE.of(world).rows,
     starting=(STARTING_LIST, fate.Fate()),
+    removed=fights.clear_up_after,
     round_seconds=ROUND,
     tables=TABLES,
     charts=CHARTS,

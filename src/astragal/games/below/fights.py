@@ -7,7 +7,7 @@ from typing import Annotated
 from astragal.games.below.afflictions import afflict
 from astragal.games.below.calls import Side, challenger_wins, contest
 from astragal.games.below.conditions import SURPRISED, THIS_TURN
-from astragal.games.below.harm import pay_ki
+from astragal.games.below.harm import let_go, pay_ki
 from astragal.games.below.rolling import D10, difficulty_of, shown
 from astragal.games.below.sheet import Fighter, Person
 from astragal.games.below.skills import entry_called
@@ -37,6 +37,9 @@ from astragal.rules import (
     OneOf,
     Option,
     Reader,
+    Record,
+    Refusal,
+    Round,
     Target,
     Targets,
     action,
@@ -47,6 +50,7 @@ from astragal.rules import (
     no_fight,
     question,
     this_round,
+    without,
 )
 
 NOTES = (
@@ -181,7 +185,7 @@ def start_fight(
         people = isinstance(each, Person) or isinstance(lurker, Person)
         if lurker and people and each.foe != lurker.foe and each not in surprised:
             ctx.start(spot_ambush, each, lurker=lurker.id)
-    for old in ctx.all(Place):  # left by a fight that was taken off the table
+    for old in ctx.all(Place):  # left by a fight whose start was undone
         ctx.remove(old)
     first_round(ctx, (), DECLARING)
     ctx.start(roll_for_initiative, who=tuple(each.id for each in who))
@@ -309,8 +313,26 @@ def end_fight(ctx: Context) -> None:
     fight = this_round(ctx)
     assert fight is not None
     ctx.tell("The fight is over.")
-    for record in (fight, *ctx.all(Place)):
-        ctx.remove(record)
-    close_fight(ctx)
+    ctx.remove(fight)
+    _clear_up(ctx)
     if fight.phase == ACTING:
         advance(ctx, ROUND)
+
+
+def _clear_up(ctx: Context) -> None:
+    for place in ctx.all(Place):
+        ctx.remove(place)
+    close_fight(ctx)
+
+
+def clear_up_after(ctx: Context, gone: Record) -> None:
+    """What a fight or a fighter leaves behind when the GM removes them. No time passes."""
+    if isinstance(gone, Round):
+        _clear_up(ctx)
+    elif isinstance(gone, Fighter):
+        let_go(ctx, gone)
+        if (fight := this_round(ctx)) and (place := place_of(ctx, gone)):
+            if fight.phase == DECLARING:  # their question is one with everyone else's
+                raise Refusal(f"Brackets are being declared; remove {gone.name} once they are in.")
+            ctx.remove(place)
+            ctx.set(fight, turns=without(fight.turns, gone.id))
