@@ -1,10 +1,10 @@
-"""The kernel, and all that a game imports."""
+"""The kernel, and all that a game imports. docs/kit.md says what is public."""
 
 from astragal.dice.pools import Die, Tally
 from astragal.errors import Refusal, listing, quote
 from astragal.rules.abilities import Ability, Moment, Trait
 from astragal.rules.actions import Action, Answers, Offer, Outcome, WhyNot, action
-from astragal.rules.audience import EVERYONE, GM, STAFF, Audience, all_but, only
+from astragal.rules.audience import EVERYONE, GM, Audience, all_but, only
 from astragal.rules.charts import Chart
 from astragal.rules.clock import (
     DAY,
@@ -86,7 +86,6 @@ __all__ = [
     "LIVING",
     "MINUTE",
     "MONTH",
-    "STAFF",
     "WEEK",
     "YEAR",
     "Ability",

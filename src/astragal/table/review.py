@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 from astragal.rules import (
     EVERYONE,
-    STAFF,
     Action,
     Audience,
     Character,
@@ -22,6 +21,7 @@ from astragal.rules import (
     signed,
 )
 from astragal.rules.actions import Inputs
+from astragal.rules.audience import STAFF
 from astragal.rules.charts import in_words
 from astragal.rules.creation import finish
 from astragal.rules.fields import fields_of, item_kinds

@@ -8,13 +8,13 @@
 covers every action, question and cited rule met, and raises `Fault` at the first thing wrong.
 """
 
+from astragal.table import Act
 from astragal.testing.coverage import check_coverage
 from astragal.testing.exploring import Lead, explore
 from astragal.testing.faults import Fault
 from astragal.testing.odds import check_odds
 from astragal.testing.pausing import check_interruptions, check_pausing
 from astragal.testing.secrecy import check_secrets
-from astragal.testing.sitting import Sitting
 from astragal.testing.tour import Tour
 from astragal.testing.undoing import check_undo
 
@@ -22,9 +22,9 @@ CHECKS = (check_coverage, check_undo, check_pausing, check_interruptions, check_
 
 __all__ = [
     "CHECKS",
+    "Act",
     "Fault",
     "Lead",
-    "Sitting",
     "Tour",
     "check_coverage",
     "check_interruptions",
