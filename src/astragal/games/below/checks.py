@@ -95,7 +95,7 @@ def _descriptors(_: Reader, me: Person) -> dict[str, str]:
     }
 
 
-DescriptorInput = Annotated[str | None, Choice("Another Element, by being", _descriptors)]
+DescriptorInput = Annotated[str | None, Choice("A Descriptor, for another Element", _descriptors)]
 
 
 @question

@@ -231,7 +231,7 @@ def attack(
     cover: Annotated[str, COVER_TABLE.choice("Their cover")] = "limited",
     specialty: Specialty = False,
     harmful: Annotated[
-        bool, Toggle("Rage helps", note="Not a sniper’s shot, say", when=for_garou)
+        bool, Toggle("Rage helps", note="Off for a sniper’s shot", when=for_garou)
     ] = True,
     extra: Extra = 0,
     split: Split = 0,

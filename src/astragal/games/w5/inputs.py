@@ -54,7 +54,7 @@ Harmful = Annotated[
 Also = Annotated[tuple[str, ...], Choices("If the Storyteller agrees", circumstances)]
 Extra = Annotated[int, Number("Storyteller’s dice", -3, 3)]
 TheirAlso = Annotated[
-    tuple[str, ...], Choices("And for them", lambda world, _: circumstances(world, None))
+    tuple[str, ...], Choices("What applies to them", lambda world, _: circumstances(world, None))
 ]
 TheirExtra = Annotated[int, Number("Storyteller’s dice for them", -3, 3)]
 Bonus = Annotated[int, Number("Dice from other rules", -10, 10, note="Such as a Gift")]
