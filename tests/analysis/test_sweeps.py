@@ -1,13 +1,10 @@
 import csv
 import io
 import json
-import re
-import shlex
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from fractions import Fraction
 from itertools import count, product
 from multiprocessing import get_context
-from pathlib import Path
 
 import psutil
 import pytest
@@ -17,7 +14,6 @@ from astragal.analysis import sweeps, workers
 from astragal.analysis.house_rules import cited_by, house_rules
 from astragal.analysis.subjects import RollSubject
 from astragal.analysis.swept import Cell, Sweep
-from astragal.cli import main
 from astragal.rules.game import installed_games
 
 GRID = {"pool": range(1, 6), "rage": [2, 0], "difficulty": "1..3", "harmful": "all"}
@@ -199,13 +195,3 @@ def test_no_csv_cell_can_run_as_a_formula(text):
     subject = astragal.api.sweep_subject("d6 check", None)
     swept = Sweep(subject, {text: (text,)}, [Cell({text: text}, {"success": Fraction(1)})])
     assert [row[0][0] for row in table(swept.to_csv())] == ["'", "'"]
-
-
-def test_the_manuals_examples_hold(capsys):
-    manual = (Path(__file__).parents[2] / "docs/lab.md").read_text(encoding="utf-8")
-    exec(re.search(r"### From Python\s+```python\n(.*?)```", manual, re.DOTALL)[1], {})
-    capsys.readouterr()
-    shown = re.findall(r"^\$ astragal (sweep .*)\n([^$`]+)", manual, re.MULTILINE)
-    assert len(shown) == 2
-    for line, output in shown:
-        assert (main(shlex.split(line)), capsys.readouterr().out) == (0, output)

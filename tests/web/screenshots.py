@@ -1,4 +1,4 @@
-"""The README's pictures, taken of real tables. `scripts/screenshots` runs it."""
+"""The manual's pictures, taken of real tables. `scripts/screenshots` runs it."""
 
 import sys
 import tempfile

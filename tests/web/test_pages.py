@@ -167,8 +167,9 @@ def test_the_gm_answers_for_a_player_with_real_dice_and_opens_a_scene(group):
     expect(ana.locator("#story")).to_contain_text("The scene opens: The guardhouse")
 
 
-def test_the_readmes_pictures_can_be_retaken(group, tmp_path):
+def test_the_manuals_pictures_can_be_retaken(group, tmp_path):
     screenshots.take(group, tmp_path)
-    readme = (Path(__file__).parents[2] / "README.md").read_text()
-    shown = set(re.findall(r"docs/pictures/([\w.]+)", readme))
+    root = Path(__file__).parents[2]
+    manual = "".join(p.read_text("utf-8") for p in [root / "README.md", *root.glob("docs/*.md")])
+    shown = set(re.findall(r"[(/]pictures/([\w.]+)", manual))
     assert {picture.name for picture in tmp_path.glob("*.webp")} == shown != set()
