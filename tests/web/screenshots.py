@@ -39,6 +39,8 @@ def take(group, folder):
     group.dice.load(3, 1)
     roll(ana)
     tap(gm, "Hinder")
+    expect(last_card(gm)).to_contain_text("4: a miss, so far")
+    tap(gm, "Spend nothing")
     expect(ana.get_by_role("button", name="Reroll the 1")).to_be_visible()
     expect(gm.locator("#now")).to_contain_text("Answer for them")
     phones.append(picture(ana))

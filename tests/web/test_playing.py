@@ -19,6 +19,8 @@ def test_between_moons_with_a_gm_and_two_phones(group):
     expect(ana.locator("#ask")).to_be_empty()
 
     tap(gm, "Hinder")
+    expect(last_card(gm)).to_contain_text("4: a miss, so far")
+    tap(gm, "Spend nothing")
     # 3 kept, +1, -1: the new die needs 4 or more.
     expect(ana.get_by_role("button", name="Reroll the 1")).to_contain_text("50%")
     group.dice.load(3)
