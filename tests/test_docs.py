@@ -23,7 +23,7 @@ ABOUT_THE_SCREEN = ("players", "gm", "designers", "hosting", "by-post", "house-r
 MARKDOWN = MarkdownIt("commonmark").enable("table")
 TOKENS = {page: MARKDOWN.parse(page.read_text(encoding="utf-8")) for page in PAGES}
 COMMAND = re.compile(
-    r"(?:^|exec |&& |\| )\s*(?:\w+=\S+ )*"
+    r"(?:^|exec |&& |\| |\$\()\s*(?:\w+=\S+ )*"
     r"(?:(?:\S*[/\\])?astragal (?=[a-z-])|(?P<start>scripts/start)\b)(?P<rest>.*)"
 )
 
@@ -63,7 +63,7 @@ def command_lines():
             if block.info not in ("console", "python"):
                 code += re.sub(r"\\\n|\n +(?=\[)", " ", block.content).splitlines()
         for found in filter(None, map(COMMAND.search, code)):
-            line = "serve" * bool(found["start"]) + re.split(r" [#<>] ", found["rest"])[0]
+            line = "serve" * bool(found["start"]) + re.split(r" [#<>] |\)\"", found["rest"])[0]
             yield pytest.param(line.strip(), id=f"{name_of(page)}: {' '.join(line.split()[:5])}")
 
 
