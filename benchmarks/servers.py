@@ -11,7 +11,8 @@ from multiprocessing import get_context
 import psutil
 
 from astragal.table import Database, Table
-from astragal.web.server import listen, server
+from astragal.web.server import server
+from astragal.web.sockets import listen
 
 # Each is forked from one process that has done the importing.
 _FORKS = get_context("forkserver")

@@ -54,3 +54,9 @@ def test_an_ascii_terminal_gets_ascii(line, status, shown):
     done = subprocess.run([*COMMAND, *line.split()], capture_output=True, env=env)
     assert done.returncode == status
     assert shown in done.stdout + done.stderr
+
+
+def test_a_windows_pipe_keeps_what_its_code_page_holds():
+    env = os.environ | {"PYTHONIOENCODING": "cp1252", "NO_COLOR": "1"}
+    done = subprocess.run([*COMMAND, "roll", "d1-1", "Zoë→Łódź"], capture_output=True, env=env)
+    assert "Zoë->?ódz" in done.stdout.decode("cp1252")

@@ -11,7 +11,8 @@ from playwright.sync_api import expect
 
 from astragal.table import Database, Lobby, Table
 from astragal.table.pacing import Limits
-from astragal.web.server import listen, server
+from astragal.web.server import server
+from astragal.web.sockets import listen
 
 # A plain-HTTP name is not a secure context, as on a phone. localhost would hide that.
 NAME = "table.test"

@@ -16,7 +16,7 @@ from astragal.table import Database, Lobby, Table
 from astragal.table.wording import percent
 from astragal.web import addresses, community, seat
 from astragal.web.app import create_app
-from astragal.web.server import listen
+from astragal.web.sockets import listen
 
 
 class Site:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from astragal.web.server import listen
+from astragal.web.sockets import listen
 from tests.web.browsing import NAME, Group, last_card, roll, tap
 
 

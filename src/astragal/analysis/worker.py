@@ -72,15 +72,17 @@ class Worker:
 
 
 def serve() -> None:
-    answers = os.fdopen(os.dup(1), "wb")
+    asked, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # On Windows, loading a library can touch stdin, and would wait for the read below to end.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sys.stdout = sys.stderr
     calls: SimpleQueue[bytes] = SimpleQueue()
 
     def listen() -> None:
         """However the parent ends, the worker ends with it, even in the middle of a call."""
-        with suppress(EOFError, OSError), os.fdopen(os.dup(0), "rb") as pipe:
+        with suppress(EOFError, OSError):
             while True:
-                calls.put(_receive(pipe))
+                calls.put(_receive(asked))
         os._exit(0)
 
     Thread(target=listen, daemon=True).start()

@@ -20,7 +20,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         status = _run(list(sys.argv[1:] if arguments is None else arguments))
         streams.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        if not streams.is_closed_pipe(error):
+            raise
         streams.discard()
         return PIPE_CLOSED
     except KeyboardInterrupt:

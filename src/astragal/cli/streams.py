@@ -1,6 +1,7 @@
 """Standard output and error, whatever is on the other end of them."""
 
 import codecs
+import errno
 import io
 import os
 import sys
@@ -53,6 +54,12 @@ def print_json(value: object) -> None:
 def flush() -> None:
     if sys.stdout:
         sys.stdout.flush()
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows calls writing to one an invalid argument."""
+    invalid = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return invalid or isinstance(error, BrokenPipeError)
 
 
 def discard() -> None:

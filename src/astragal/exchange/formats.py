@@ -179,4 +179,7 @@ def written(export: Export) -> bytes:
 def file_name(*words: str, extension: str) -> str:
     """One that every system accepts."""
     name = re.sub(r"[\W_]+", "-", " ".join(words)).strip("-").lower()[:100]
+    name = name.encode()[:200].decode(errors="ignore")  # most disks count bytes, up to 255
+    if re.fullmatch(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", name):  # devices, on Windows
+        name = f"astragal-{name}"
     return f"{name or 'astragal'}.{extension}"

@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections.abc import Callable, Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -64,14 +64,15 @@ def keep_a_copy(table: Table, campaign: str, reason: str, db: Connection | None 
     else:
         back_up(table.database, path, [campaign])
     for old in [each for each in backups_of(table, campaign) if each.reason == reason][KEPT:]:
-        old.path.unlink(missing_ok=True)
+        with suppress(OSError):  # Windows keeps a file that is open; it goes next time
+            old.path.unlink()
 
 
 @contextmanager
 def opened(path: Path, find_game: Callable[[str], Game] = find_game) -> Iterator[Table]:
     """A copy of the backup, brought up to date."""
     damaged = Refusal(f"The backup {path} is damaged; use another.")
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         copy = Path(folder, "backup.sqlite")
         try:
             if Path(f"{path}-wal").exists():

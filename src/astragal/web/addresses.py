@@ -11,7 +11,12 @@ import ifaddr
 from astragal.errors import Refusal, quote
 
 # Adapters made by containers, virtual machines and VPNs, which a phone is seldom on.
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "utun", "tun", "wg", "tailscale")
+# Linux and macOS give a short name, and Windows gives a description.
+_VIRTUAL = re.compile(
+    r"^(docker|br-|bridge\d{3}|veth|virbr|vme?net|vboxnet|u?tun|tap|wg|zt)"
+    r"|virtual|vpn|tunnel|tailscale|wireguard|zerotier|hamachi",
+    re.IGNORECASE,
+)
 
 
 def origin(address: str, port: int) -> str:
@@ -84,7 +89,7 @@ def reachable_at(listening_on: str) -> list[str]:
     if not ip_address(listening_on).is_unspecified:
         return [] if is_loopback(listening_on) else [listening_on]
     found = [
-        (adapter.nice_name.lower().startswith(_VIRTUAL), not ip.ip.startswith("192.168."), ip.ip)
+        (bool(_VIRTUAL.search(adapter.nice_name)), not ip.ip.startswith("192.168."), ip.ip)
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str)

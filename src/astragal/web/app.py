@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from functools import partial
@@ -14,8 +15,8 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
+from starlette.staticfiles import PathLike, StaticFiles
+from starlette.types import ASGIApp, Scope
 
 from astragal.analysis.share import Share
 from astragal.analysis.workers import Workers
@@ -51,11 +52,25 @@ from astragal.web.plain import theme
 from astragal.web.templating import MEASURES
 
 DEADLINES_EVERY = 1
+# Python would ask Windows' registry, where a script is often text/plain, which no browser runs.
+_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".json": "application/json",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".webp": "image/webp",
+    ".woff2": "font/woff2",
+}
 
 
 class Static(StaticFiles):
-    def file_response(self, *args: object, **keywords: object) -> Response:
-        response = super().file_response(*args, **keywords)  # type: ignore[arg-type]
+    def file_response(
+        self, full_path: PathLike, stat_result: os.stat_result, scope: Scope, status_code: int = 200
+    ) -> Response:
+        response = super().file_response(full_path, stat_result, scope, status_code)
+        if "Content-Type" in response.headers and (kind := _TYPES.get(Path(full_path).suffix)):
+            response.headers["Content-Type"] = kind
         response.headers["Cache-Control"] = "no-cache"  # or an upgrade would meet old scripts
         return response
 

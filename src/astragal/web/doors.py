@@ -96,7 +96,7 @@ class Doors:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
-                text=True,
+                encoding="utf-8",
                 errors="replace",
             )
             found: SimpleQueue[str] = SimpleQueue()

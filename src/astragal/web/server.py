@@ -1,8 +1,7 @@
 """Starting the server, and telling the host where it is."""
 
-import errno
-import os
 import socket
+import sys
 import webbrowser
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
@@ -15,7 +14,7 @@ from starlette.applications import Starlette
 
 from astragal.analysis.garbage import collect_seldom
 from astragal.analysis.workers import cores
-from astragal.errors import Refusal, quote
+from astragal.errors import Refusal
 from astragal.table import Database, Lobby, Table
 from astragal.table.hosting import Beside, Hosting
 from astragal.table.pacing import Limits
@@ -25,8 +24,7 @@ from astragal.web.doors import Doors
 from astragal.web.gate import LARGEST_HEADERS, LONGEST_ADDRESS
 from astragal.web.logs import keep_keys_out_of_logs
 from astragal.web.processes import keep_running
-
-USUAL_PORT = 8420
+from astragal.web.sockets import allow_many_files, listen
 
 
 def serve(
@@ -43,6 +41,7 @@ def serve(
     public = read_public_url(public_url) if public_url else ""
     proxies, limits = read_proxies(proxy) if proxy else (), Limits if rate_limits else Limits.lifted
     keep_keys_out_of_logs()
+    allow_many_files()
     if workers > 1 and not (database or "").startswith("postgres"):
         raise Refusal("Several workers need PostgreSQL; add --database postgresql://….")
     with listen(host, port) as listener:
@@ -124,6 +123,7 @@ def _uvicorn(app: Starlette, lifespan: Literal["on", "off"]) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
         lifespan=lifespan,
+        loop="astragal.web.sockets:windows_loop" if sys.platform == "win32" else "auto",
         access_log=False,
         log_level="warning",
         proxy_headers=False,  # the gate decides whom to believe
@@ -133,23 +133,3 @@ def _uvicorn(app: Starlette, lifespan: Literal["on", "off"]) -> uvicorn.Server:
         timeout_graceful_shutdown=2,
     )
     return uvicorn.Server(config)
-
-
-def listen(host: str, port: int | None) -> socket.socket:
-    """With no port given, the usual one, or else the next that is free."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    for number in range(USUAL_PORT, USUAL_PORT + 20) if port is None else (port,):
-        try:
-            listener = socket.create_server((host, number), family=family)
-        except (OSError, TypeError) as error:
-            code = getattr(error, "errno", None) or 0
-            if code != errno.EADDRINUSE:
-                cause = os.strerror(code) if code > 0 else "no such address"
-                raise Refusal(
-                    f"Astragal cannot listen on {quote(host)}, port {number} ({cause}); "
-                    "try another --host or --port."
-                ) from None
-        else:
-            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            return listener
-    raise Refusal(f"Port {number} is in use; stop what is using it, or pick another with --port.")
