@@ -3,7 +3,7 @@
 from astragal.dice.pools import Die, Tally
 from astragal.errors import Refusal, listing, quote
 from astragal.rules.abilities import Ability, Moment, Trait
-from astragal.rules.actions import Action, Answers, Offer, Outcome, WhyNot, action
+from astragal.rules.actions import Action, Answers, Offer, Outcome, WhyNot, action, either, refuse
 from astragal.rules.audience import EVERYONE, GM, Audience, all_but, only
 from astragal.rules.charts import Chart
 from astragal.rules.clock import (
@@ -159,6 +159,7 @@ __all__ = [
     "all_but",
     "change_item",
     "counted",
+    "either",
     "end_effects",
     "end_of",
     "first_round",
@@ -183,6 +184,7 @@ __all__ = [
     "question",
     "quote",
     "record_options",
+    "refuse",
     "replacing",
     "rivals",
     "seconds_in",

@@ -21,6 +21,7 @@ Answers = Literal["default", "best", "worst"]
 Taker = Literal["player", "narrator", "staff", "gm", "anyone", "rules"]
 WhyNot = Callable[["Reader", Any], str | None]
 """Given the table and the actor, it says in a sentence why something cannot be done, if so."""
+Offers = Callable[["Reader", Any], Iterable["Offer"]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,7 @@ class Action:
     rules: tuple[str, ...]
     by: Taker
     outcomes: tuple[Outcome, ...]
-    offers: Callable[["Reader", Any], Iterable[Offer]] | None
+    offers: Offers | None
     unavailable: WhyNot | None
     answers: Callable[[Inputs], Answers]
     audience: Audience
@@ -161,7 +162,9 @@ def action(
     rules: tuple[str, ...] = (),
     by: Taker = "player",
     outcomes: tuple[Outcome, ...] = (),
-    offers: Callable[["Reader", Any], Iterable[Offer]] | None = None,
+    offers: Offers | None = None,
+    start: Callable[["Reader", Any], Mapping[str, object]] | None = None,
+    when: Callable[["Reader", Any], object] | None = None,
     unavailable: WhyNot | None = None,
     unless: WhyNot | None = None,
     answers: Callable[[Inputs], Answers] = lambda _: "default",
@@ -176,9 +179,11 @@ def action(
     by: "player" is whoever holds the actor, or the GM; "narrator" is whoever opened the scene,
     staff or the GM; "rules" is only through `ctx.start`.
     outcomes: what it can `settle` on, worst first.
-    offers: its buttons, if not just one. unavailable: why it cannot be taken now, if so.
+    offers: its buttons, if not just one. start: if just one, the values that its form opens on.
+    when: whether it has a button now. It bars nothing.
+    unavailable: why it cannot be taken now, if so.
     unless: the same, for an action that then has no button at all.
-    All three see only what the seat may know.
+    All five are given the table and the actor, and see only what the seat may know.
     answers: for a core roll, how these inputs ask for its questions to be answered.
     audience: who may know which action this was.
     group: the fold that its buttons stand in; those with none are always on show.
@@ -195,8 +200,8 @@ def action(
             rules,
             by,
             outcomes,
-            _one_button(label, unless) if unless and not offers else offers,
-            unavailable or unless,
+            _buttons(label, offers, start, when, unless),
+            either(unless, unavailable) if unless and unavailable else unless or unavailable,
             answers,
             audience,
             icon,
@@ -208,5 +213,39 @@ def action(
     return declare
 
 
-def _one_button(label: str, unless: WhyNot) -> Callable[["Reader", Any], list[Offer]]:
-    return lambda world, actor: [] if unless(world, actor) else [Offer(label)]
+def _buttons(
+    label: str,
+    offers: Offers | None,
+    start: Callable[["Reader", Any], Mapping[str, object]] | None,
+    when: Callable[["Reader", Any], object] | None,
+    unless: WhyNot | None,
+) -> Offers | None:
+    if offers and start:
+        raise TypeError(f"{label} has offers, so give each Offer its own start")
+
+    def buttons(world: "Reader", actor: Any) -> Iterable[Offer]:
+        if (unless and unless(world, actor)) or (when and not when(world, actor)):
+            return []
+        if offers:
+            return offers(world, actor)
+        return [Offer(label, start=start(world, actor) if start else {})]
+
+    return buttons if start or when or unless else offers
+
+
+def either(*reasons: WhyNot) -> WhyNot:
+    """The first of these reasons that holds."""
+
+    def why_not(world: "Reader", actor: Any) -> str | None:
+        for why in reasons:
+            if reason := why(world, actor):
+                return reason
+        return None
+
+    return why_not
+
+
+def refuse(reason: str | None) -> None:
+    """For a `WhyNot` that turns on the action's inputs, and so is asked within its rule."""
+    if reason:
+        raise Refusal(reason)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any
 
-from astragal.rules.actions import Action, Offer, action
+from astragal.rules.actions import Action, action
 from astragal.rules.context import Context, Reader
 from astragal.rules.inputs import Text
 from astragal.rules.records import Character
@@ -84,7 +84,7 @@ def finish(ctx: Context, draft: Character) -> None:
     "Let this character join as they are.",
     by="gm",
     statuses=("draft",),
-    offers=lambda world, draft: [Offer("Allow anyway")] if _problems(world, draft) else [],
+    when=_problems,
     icon="flag",
 )
 def allow(ctx: Context, draft: Character) -> None:

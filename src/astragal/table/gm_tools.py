@@ -10,7 +10,6 @@ from astragal.rules import (
     Context,
     Die,
     Number,
-    Offer,
     Reader,
     Record,
     Text,
@@ -64,8 +63,7 @@ def add_character(
     "As it is now. Add to the cast then offers it, in any scene.",
     by="gm",
     audience=GM,
-    offers=lambda _, who: [Offer("Keep in your library")] if who.foe else [],
-    unavailable=lambda _, who: None if who.foe else "Only a foe can be kept in the library.",
+    unless=lambda _, who: None if who.foe else "Only a foe can be kept in the library.",
     statuses=EVERY_STATUS,
     icon="story",
     group="Library",
@@ -122,7 +120,7 @@ def _tables(world: Reader, _: object) -> dict[str, str]:
     "Write them under Notes, a row to a line.",
     by="gm",
     audience=GM,
-    offers=lambda world, _: [Offer("Roll on a table")] if _tables(world, _) else [],
+    when=_tables,
     icon="story",
 )
 def roll_on_table(

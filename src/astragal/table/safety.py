@@ -6,7 +6,6 @@ from astragal.rules import (
     Character,
     Choice,
     Context,
-    Offer,
     OneOf,
     Option,
     Reader,
@@ -90,7 +89,7 @@ def agrees_to_loosen(ctx: Context, me: Character, prompt: str) -> OneOf[bool]:
     "Loosen a boundary",
     "Only if everyone in this scene agrees. A line becomes a veil, and a veil is lifted.",
     by="gm",
-    offers=lambda world, _: [Offer("Loosen a boundary")] if _boundaries(world).topics else [],
+    when=lambda world, _: _boundaries(world).topics,
     icon="hand",
     group="The table",
 )

@@ -17,7 +17,6 @@ from astragal.games.below.turns import (
     is_empowered,
     open_turn,
     place_of,
-    refuse,
 )
 from astragal.rules import (
     Choice,
@@ -26,6 +25,7 @@ from astragal.rules import (
     Number,
     Reader,
     Target,
+    refuse,
     step,
 )
 

@@ -19,7 +19,7 @@ from astragal.games.below.rolling import (
 from astragal.games.below.sheet import BelowRulings, Creature, Fighter, Person
 from astragal.games.below.skills import Entry, ListedSkill, entry_called, listed_skills
 from astragal.games.below.terms import ELEMENTS
-from astragal.games.below.turns import helpless, refuse
+from astragal.games.below.turns import helpless
 from astragal.rules import (
     EDGES,
     Choice,
@@ -37,6 +37,7 @@ from astragal.rules import (
     Toggle,
     action,
     question,
+    refuse,
     step,
 )
 

@@ -19,7 +19,6 @@ from astragal.games.below.turns import (
     cannot_pay,
     helpless,
     not_in_a_fight,
-    refuse,
     spend,
 )
 from astragal.rules import (
@@ -33,6 +32,7 @@ from astragal.rules import (
     Target,
     Toggle,
     action,
+    refuse,
     take_item,
 )
 

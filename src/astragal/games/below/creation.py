@@ -1,6 +1,5 @@
 """BE-17, BE-18, BE-R5: making a character."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from astragal.games.below.conditions import (
@@ -21,7 +20,6 @@ from astragal.rules import (
     Context,
     Creation,
     Number,
-    Offer,
     Reader,
     Refusal,
     Text,
@@ -49,17 +47,10 @@ GIVES = {
 }
 
 
-def _opening_on(
-    label: str, start: Callable[[Reader, Person], dict[str, object]]
-) -> Callable[[Reader, Person], list[Offer]]:
-    """A step that is taken again opens on what it was given before."""
-    return lambda world, me: [Offer(label, start=start(world, me))]
-
-
 @action(
     "Name",
     "Who you are.",
-    offers=_opening_on("Name", lambda _, me: {"nature": me.nature}),
+    start=lambda _, me: {"nature": me.nature},
 )
 def pick_name(
     ctx: Context,
@@ -91,7 +82,7 @@ def _out_of_range(me: Person) -> str | None:
     "Elements",
     "Each is the sum of its two sub-stats, from 1 to 10. The split is for good.",
     rules=("BE-17", "BE-R5"),
-    offers=_opening_on("Elements", lambda _, me: {stat: getattr(me, stat) for stat in SUB_STATS}),
+    start=lambda _, me: {stat: getattr(me, stat) for stat in SUB_STATS},
 )
 def pick_elements(
     ctx: Context,
@@ -137,9 +128,7 @@ def _words(stat: str) -> Text:
     "Descriptors",
     "An adjective for each point, with commas between. Keep ours or write your own.",
     rules=("BE-18",),
-    offers=_opening_on(
-        "Descriptors", lambda world, me: {s: descriptors_for(world, me, s) for s in SUB_STATS}
-    ),
+    start=lambda world, me: {s: descriptors_for(world, me, s) for s in SUB_STATS},
 )
 def pick_descriptors(
     ctx: Context,
@@ -177,14 +166,11 @@ Picked = tuple[str, ...]
     "Skills",
     "Everyday Skills are Trained already. Add to the list on the Sheet tab.",
     rules=("BE-06", "BE-07", "BE-R3", "BE-R5"),
-    offers=_opening_on(
-        "Skills",
-        lambda _, me: {
-            name.lower(): [skill.key for skill in me.skills if skill.tier == tier]
-            for tier, name in enumerate(TIERS)
-            if tier
-        },
-    ),
+    start=lambda _, me: {
+        name.lower(): [skill.key for skill in me.skills if skill.tier == tier]
+        for tier, name in enumerate(TIERS)
+        if tier
+    },
 )
 def pick_skills(
     ctx: Context,
@@ -222,13 +208,10 @@ def skills_problem(world: Reader, me: Person) -> str | None:
     "Weapons and Boons",
     "If you like. Gifts, armor and Flaws are added on the sheet.",
     rules=("BE-29", "BE-R9"),
-    offers=_opening_on(
-        "Weapons and Boons",
-        lambda world, me: {
-            "weapons": [w.key for w in me.weapons if w.key in WEAPON_TABLE.names(world)],
-            "boons": me.abilities,
-        },
-    ),
+    start=lambda world, me: {
+        "weapons": [w.key for w in me.weapons if w.key in WEAPON_TABLE.names(world)],
+        "boons": me.abilities,
+    },
 )
 def pick_gear(
     ctx: Context,

@@ -5,7 +5,7 @@ from typing import Annotated
 from astragal.games.below.items import Descriptors, names_in
 from astragal.games.below.sheet import Person
 from astragal.games.below.terms import SUB_STATS
-from astragal.rules import Field, Item, Reader, Refusal, RuleTable, counted, quote
+from astragal.rules import Field, Item, Reader, RuleTable, counted, quote, refuse
 
 _SUGGESTED = {
     "soak": "Hardy, Leathery, Stolid, Rugged, Dense, Calloused, Stout, Gritty, Ironclad, Rooted",
@@ -26,8 +26,7 @@ class Suggestions(Item, frozen=True, kw_only=True):
 
     def check(self) -> None:
         super().check()
-        if reason := bad_descriptor(names_in(self.words)):
-            raise Refusal(reason)
+        refuse(bad_descriptor(names_in(self.words)))
 
 
 def descriptors_for(world: Reader, me: Person, stat: str) -> str:

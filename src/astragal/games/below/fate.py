@@ -9,7 +9,7 @@ from astragal.games.below.items import Noted
 from astragal.games.below.rolling import gain_tokens
 from astragal.games.below.sheet import BelowRulings, Fighter, Person
 from astragal.games.below.terms import PHYSICAL
-from astragal.games.below.turns import helpless, refuse
+from astragal.games.below.turns import helpless
 from astragal.rules import (
     DAY,
     GM,
@@ -31,7 +31,9 @@ from astragal.rules import (
     Toggle,
     action,
     counted,
+    either,
     question,
+    refuse,
     time_now,
 )
 
@@ -87,10 +89,8 @@ def greet_the_sun(ctx: Context) -> None:
     "Get Back Up",
     "1 Fate Token: Health 1, and on your feet.",
     rules=("BE-46",),
-    offers=lambda _, me: [Offer("Get Back Up")] if me.health_levels < 0 else [],
-    unavailable=lambda world, me: (
-        cannot_spend(world, me) if me.health_levels < 0 else "Only the Dying can Get Back Up."
-    ),
+    unless=lambda _, me: None if me.health_levels < 0 else "Only the Dying can Get Back Up.",
+    unavailable=cannot_spend,
     icon="pulse",
 )
 def get_back_up(ctx: Context, me: Person) -> None:
@@ -134,7 +134,7 @@ def succeed_by_fate(ctx: Context, me: Person, task: str) -> None:
     "Succeed without rolling",
     "1 Fate Token.",
     rules=("BE-R7",),
-    unavailable=lambda world, me: helpless(world, me) or cannot_spend(world, me),
+    unavailable=either(helpless, cannot_spend),
     icon="done",
     group=GROUP,
 )
@@ -159,7 +159,7 @@ def refill_ki(ctx: Context, me: Person) -> None:
     "Ignore a Flaw",
     "1 Fate Token, for the Scene.",
     rules=("BE-R7",),
-    offers=lambda _, me: [Offer("Ignore a Flaw")] if me.flaws else [],
+    when=lambda _, me: me.flaws,
     unavailable=cannot_spend,
     icon="shield",
     group=GROUP,
@@ -216,7 +216,7 @@ def price_kotodama(ctx: Context, fact: str) -> HowMany:
     "Kotodama",
     "Say a fact into the world. The GM names its price in Fate Tokens.",
     rules=("BE-R7", "BE-63"),
-    unavailable=lambda world, me: helpless(world, me) or cannot_spend(world, me),
+    unavailable=either(helpless, cannot_spend),
     icon="talk",
     group=GROUP,
 )

@@ -22,6 +22,7 @@ from astragal.rules import (
     Refusal,
     action,
     counted,
+    refuse,
     step,
     take_item,
 )
@@ -179,8 +180,7 @@ def overpower(
     way: Annotated[str, Choice("How", WAYS)] = "wrestle",
 ) -> None:
     shove = way == "bulldoze"
-    if reason := cannot_pay(ctx, me, "slow" if shove else "one"):
-        raise Refusal(reason)
+    refuse(cannot_pay(ctx, me, "slow" if shove else "one"))
     if shove and BRACED.cases(target):
         raise Refusal(f"{target.name} is Braced, and cannot be shoved; try something else.")
     dice = f"{shown(ctx, me, 'potence')}d10"

@@ -7,12 +7,11 @@ from astragal.games.below.items import Descriptors, Skill, names_in
 from astragal.games.below.sheet import BelowRulings, Person
 from astragal.games.below.skills import entries, entry_called
 from astragal.games.below.terms import ELEMENT_OF, KINDS, MASTER, SUB_STATS, TIERS
-from astragal.games.below.turns import not_in_a_fight, refuse
+from astragal.games.below.turns import not_in_a_fight
 from astragal.rules import (
     Choice,
     Context,
     Number,
-    Offer,
     Reader,
     Refusal,
     Targets,
@@ -20,6 +19,7 @@ from astragal.rules import (
     action,
     change_item,
     give_item,
+    refuse,
     without,
 )
 
@@ -50,7 +50,7 @@ def _trainable(world: Reader, me: Person) -> dict[str, str]:
     "Raise a Skill",
     "The higher its tier, the more XP it takes.",
     rules=("BE-R5",),
-    offers=lambda _, me: [Offer("Raise a Skill")] if me.xp else [],
+    when=lambda _, me: me.xp,
     unavailable=not_in_a_fight,
     icon="plus",
     group="Downtime",
@@ -79,9 +79,7 @@ def _raisable(world: Reader, me: Person) -> dict[str, str]:
     "Raise an Element",
     "It takes XP by its score. The point goes to one sub-stat, with a Descriptor.",
     rules=("BE-17", "BE-18", "BE-R5"),
-    offers=lambda world, me: (
-        [Offer("Raise an Element")] if me.xp >= world.rulings(BelowRulings).element_cost else []
-    ),
+    when=lambda world, me: me.xp >= world.rulings(BelowRulings).element_cost,
     unavailable=not_in_a_fight,
     icon="plus",
     group="Downtime",

@@ -207,7 +207,7 @@ def _cannot_burn(_: Reader, me: Person) -> str | None:
     "1 Fate Token, and one spend, a level. The pull stays.",
     rules=("BE-88",),
     unless=_cannot_burn,
-    unavailable=lambda world, me: _cannot_burn(world, me) or cannot_spend(world, me),
+    unavailable=cannot_spend,
     icon="flame",
     group="Fate Tokens",
 )

@@ -12,10 +12,9 @@ from astragal.games.below.turns import (
     cannot_pay,
     helpless,
     open_turn,
-    refuse,
     spend,
 )
-from astragal.rules import Choice, Context, Offer, Reader, Refusal, Target, Text, action
+from astragal.rules import Choice, Context, Offer, Reader, Refusal, Target, Text, action, refuse
 
 GROUP = "More actions"
 PACES = {"move": "one", "dash": "both", "sprint": "slow", "jump": "one"}

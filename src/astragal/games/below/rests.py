@@ -46,12 +46,11 @@ def _anyone_overwhelmed(world: Reader, _: object) -> bool:
     "The clock moves on by 1 hour, or by 8 and the Scene ends.",
     by="gm",
     rules=("BE-16", "BE-23", "BE-48", "BE-49", "BE-50", "BE-68", "BE-70"),
-    offers=lambda world, _: [
+    offers=lambda *_: [
         Offer(name, {"length": key}, "moon" if key == "night" else "pulse")
         for key, name in RESTS.items()
-        if not in_a_fight(world, _)
     ],
-    unavailable=in_a_fight,
+    unless=in_a_fight,
 )
 def rest(
     ctx: Context,

@@ -15,7 +15,6 @@ from astragal.games.below.turns import (
     cannot_act,
     cannot_pay,
     not_in_a_fight,
-    refuse,
     spend,
 )
 from astragal.rules import (
@@ -35,6 +34,7 @@ from astragal.rules import (
     action,
     change_item,
     give_item,
+    refuse,
 )
 
 # BE-R12: each pair is a `Material`, as (hardness, levels).
@@ -116,8 +116,8 @@ def _wear_down(ctx: Context, thing: Thing, levels: int) -> None:
         ctx.tell(headline=f"{thing.name} breaks", rule="BE-43")
 
 
-def _if_any(world: Reader, label: str) -> list[Offer]:
-    return [Offer(label)] if any(thing.levels for thing in world.all(Thing)) else []
+def _any_unbroken(world: Reader, _: object) -> bool:
+    return any(thing.levels for thing in world.all(Thing))
 
 
 @action(
@@ -125,7 +125,7 @@ def _if_any(world: Reader, label: str) -> list[Offer]:
     "Potence against its Hardness.",
     rules=("BE-41", "BE-42", "BE-43"),
     outcomes=(*LEVELS, GIVES_WAY),
-    offers=lambda world, _: _if_any(world, "Force something"),
+    when=_any_unbroken,
     unavailable=cannot_act,
     icon="hand",
     group="Strength",
@@ -178,7 +178,7 @@ def _blow_at_a_thing(ctx: Context, me: Fighter, means: str) -> Blow:
     "If the GM agrees that this could hurt it.",
     rules=("BE-43", "BE-R12"),
     outcomes=tuple(LEVELS),
-    offers=lambda world, _: _if_any(world, "Attack a thing"),
+    when=_any_unbroken,
     unavailable=no_attack_now,
     icon="aim",
     group="Strength",

@@ -12,7 +12,6 @@ from astragal.rules import (
     Context,
     Reader,
     Record,
-    Refusal,
     counted,
     end_of,
     mark_turn,
@@ -133,11 +132,6 @@ def cannot_act(world: Reader, who: Fighter) -> str | None:
 
 def not_in_a_fight(world: Reader, who: Fighter) -> str | None:
     return "There is no time for that in a fight." if place_of(world, who) else helpless(world, who)
-
-
-def refuse(reason: str | None) -> None:
-    if reason:
-        raise Refusal(reason)
 
 
 def turn_begun(who: Fighter) -> Fighter:

@@ -140,8 +140,8 @@ def _has_moved(world: Reader, me: Member) -> bool:
         Offer("All-out movement", note="Give up your main action to move again.")
         if _has_moved(world, me)
         else Offer("Move", note="Your movement for this turn.")
-        for _ in range(bool(turn_of(world, me)))
     ],
+    when=turn_of,
     unavailable=lambda world, me: cannot_spend(world, me, MAIN if _has_moved(world, me) else MOVE),
     icon="next",
 )
@@ -174,7 +174,7 @@ def lend_a_hand(ctx: Context, me: Member, *, who: Annotated[Member, Target("Who"
     "Do something else",
     "A second’s work that needs no roll, such as reloading or a speech. A few words are free.",
     rules=("D6-06", "D6-07"),
-    offers=lambda world, me: [Offer("Do something else")] if turn_of(world, me) else [],
+    when=turn_of,
     unavailable=no_main_action,
     icon="talk",
     group="Tactics",

@@ -112,12 +112,9 @@ def _run_its_course(ctx: Context, held: Capture) -> None:
     "A contest against your captor.",
     rules=("D6-28", "D6-29", "D6-R9"),
     outcomes=RESULTS,
-    offers=lambda world, me: [
-        Offer(kind.name, {"way": key}) for key, kind in ESCAPES.items() if _capture_of(world, me.id)
-    ],
-    unavailable=lambda world, me: (
-        no_main_action(world, me) if _capture_of(world, me.id) else f"{me.name} is no captive."
-    ),
+    offers=lambda *_: [Offer(kind.name, {"way": key}) for key, kind in ESCAPES.items()],
+    unless=lambda world, me: None if _capture_of(world, me.id) else f"{me.name} is no captive.",
+    unavailable=no_main_action,
     icon="bolt",
 )
 def escape(

@@ -102,7 +102,7 @@ def pick_own_stat(
     "Perks",
     "If you like.",
     rules=("D6-15", "D6-R7"),
-    offers=lambda _, me: [Offer("Perks", start={"perks": [perk.key for perk in me.perks]})],
+    start=lambda _, me: {"perks": [perk.key for perk in me.perks]},
 )
 def pick_perks(
     ctx: Context,
@@ -127,7 +127,7 @@ def pick_perks(
     "Items",
     "The first few listed at 0 are free, and Charisma haggles.",
     rules=("D6-23", "D6-24", "D6-R6"),
-    offers=lambda _, me: [Offer("Items", start={"items": [item.key for item in me.items]})],
+    start=lambda _, me: {"items": [item.key for item in me.items]},
 )
 def pick_items(
     ctx: Context,

@@ -8,7 +8,6 @@ from astragal.games.d6.turns import SIDES, change_sides, not_their_turn, start_t
 from astragal.rules import (
     Choice,
     Context,
-    Offer,
     Reader,
     Refusal,
     Targets,
@@ -75,15 +74,12 @@ def start_fight(
     _open_fight(ctx, (me, *allies), against)
 
 
-def _call_offers(world: Reader, _: object) -> list[Offer]:
-    if this_round(world):
-        return []
+def _likely_sides(world: Reader, _: object) -> dict[str, list[str]]:
     here = world.present(Member)
-    start = {
+    return {
         "party": [who.id for who in here if not who.foe],
         "opponents": [who.id for who in here if who.foe],
     }
-    return [Offer("Call a fight", start=start)]
 
 
 @action(
@@ -91,8 +87,8 @@ def _call_offers(world: Reader, _: object) -> list[Offer]:
     "Pick both sides. The party goes first.",
     by="narrator",
     rules=("D6-05", "D6-06", "D6-R12"),
-    offers=_call_offers,
-    unavailable=_fighting,
+    start=_likely_sides,
+    unless=_fighting,
     icon="flag",
 )
 def call_fight(

@@ -31,6 +31,7 @@ from astragal.rules import (
     action,
     question,
     record_options,
+    refuse,
     step,
 )
 
@@ -54,9 +55,7 @@ def _cannot_hold(world: Reader, me: Member) -> str | None:
     "Hold an action",
     "Say what sets it off. It then goes before anyone else’s action.",
     rules=("D6-08", "D6-09", "D6-13", "D6-R5"),
-    offers=lambda world, me: [
-        Offer("Hold an action", start={"weapon": next(iter(weapons(world, me)))})
-    ],
+    start=lambda world, me: {"weapon": next(iter(weapons(world, me)))},
     unavailable=_cannot_hold,
     icon="time",
     group="Tactics",
@@ -78,8 +77,7 @@ def hold(
     parts = [MAIN] * (main != "nothing") + [MOVE] * move
     if not parts:
         raise Refusal("That holds nothing; hold the main action, the movement or both.")
-    if reason := cannot_spend(ctx, me, *parts):
-        raise Refusal(reason)
+    refuse(cannot_spend(ctx, me, *parts))
     if main == "all_out_defense" and (reason := has_attacked(ctx, me)):
         raise Refusal(f"{reason} Hold something other than all-out defense.")
     spend(ctx, me, *parts)

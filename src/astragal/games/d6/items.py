@@ -10,7 +10,6 @@ from astragal.games.d6.turns import MAIN, carry_on, check_can_reach, no_main_act
 from astragal.rules import (
     Choice,
     Context,
-    Offer,
     OneOf,
     Option,
     Own,
@@ -50,14 +49,12 @@ def flag_load(ctx: Context, who: Member) -> None:
         ctx.tell(text, tone="bad", rule="D6-R8")
 
 
-def _handling(label: str, has_one: Any) -> dict[str, Any]:
-    return {
-        "rules": ("D6-07",),
-        "offers": lambda world, me: [Offer(label)] if has_one(world, me) else [],
-        "unavailable": no_main_action,
-        "icon": "hand",
-        "group": "Items",
-    }
+_HANDLING: dict[str, Any] = {
+    "rules": ("D6-07",),
+    "unavailable": no_main_action,
+    "icon": "hand",
+    "group": "Items",
+}
 
 
 def _within_reach(world: Reader, me: Member) -> dict[str, str]:
@@ -65,7 +62,7 @@ def _within_reach(world: Reader, me: Member) -> dict[str, str]:
     return stowed | {each.id: f"{each.title}, on the ground" for each in world.all(Dropped)}
 
 
-@action("Grab", "From your pack, or off the ground.", **_handling("Grab", _within_reach))
+@action("Grab", "From your pack, or off the ground.", when=_within_reach, **_HANDLING)
 def grab(ctx: Context, me: Member, *, item: Annotated[str, Choice("What", _within_reach)]) -> None:
     if not begin(ctx, me, "grabs something", MAIN):
         return
@@ -82,7 +79,8 @@ def grab(ctx: Context, me: Member, *, item: Annotated[str, Choice("What", _withi
 @action(
     "Stow",
     "A stowed weapon must be grabbed before it is used.",
-    **_handling("Stow", lambda _, me: any(not item.stowed for item in me.items)),
+    when=lambda _, me: any(not item.stowed for item in me.items),
+    **_HANDLING,
 )
 def stow(
     ctx: Context, me: Member, *, item: Annotated[Gear, Own("What", "items", lambda i: not i.stowed)]
@@ -95,7 +93,7 @@ def stow(
 Carried = Annotated[Gear, Own("What", "items")]
 
 
-@action("Drop", "Anyone here can grab it.", **_handling("Drop", lambda _, me: me.items))
+@action("Drop", "Anyone here can grab it.", when=lambda _, me: me.items, **_HANDLING)
 def drop(ctx: Context, me: Member, *, item: Carried) -> None:
     if not begin(ctx, me, f"drops {item.name}", MAIN):
         return
@@ -114,7 +112,7 @@ def accept(ctx: Context, who: Member, giver: Member, key: str) -> OneOf[bool]:
     return OneOf(who, prompt, options, "refuse", rule="D6-07", wants="either")
 
 
-@action("Give", "Accepting it is free.", **_handling("Give", lambda _, me: me.items))
+@action("Give", "Accepting it is free.", when=lambda _, me: me.items, **_HANDLING)
 def give(
     ctx: Context, me: Member, *, item: Carried, to: Annotated[Member, Target("To", Member)]
 ) -> None:

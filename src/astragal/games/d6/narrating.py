@@ -20,7 +20,6 @@ from astragal.rules import (
     Choice,
     Context,
     Number,
-    Offer,
     OneOf,
     Option,
     Refusal,
@@ -96,7 +95,7 @@ def grant_attack(ctx: Context, *, who: Annotated[Member, Target("To", Member)]) 
     "Spring a trap",
     by="narrator",
     rules=("D6-R14",),
-    offers=lambda world, _: [Offer("Spring a trap")] if world.all(Trap) else [],
+    when=lambda world, _: world.all(Trap),
     icon="lock",
 )
 def spring_trap(ctx: Context, *, trap: Annotated[Trap, Target("Trap", Trap)], who: Some) -> None:

@@ -16,7 +16,6 @@ from astragal.rules import (
     Creation,
     Field,
     Item,
-    Offer,
     OneOf,
     Option,
     Reader,
@@ -185,7 +184,7 @@ def _numbers(_: Reader, me: Crew) -> dict[str, str]:
     "Swap two numbers",
     "If you like: two Stats, or two Saves.",
     rules=("MS-R14",),
-    offers=lambda _, me: [Offer("Swap two numbers")] if me.picks.rolled else [],
+    when=lambda _, me: me.picks.rolled,
 )
 def swap_numbers(
     ctx: Context,

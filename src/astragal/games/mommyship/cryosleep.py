@@ -7,7 +7,7 @@ from astragal.games.mommyship.oxygen import share_the_air
 from astragal.games.mommyship.sheet import Crew
 from astragal.games.mommyship.species import is_immune
 from astragal.games.mommyship.turns import CRYOSLEEP
-from astragal.rules import DAY, Condition, Context, Number, Offer, Targets, action, time_now
+from astragal.rules import DAY, Condition, Context, Number, Targets, action, time_now
 
 CRYOSICK = with_edge(
     Condition("cryosick", "Cryosick", "[−] on all rolls. A Stimpack cures it.", rule="MS-40"),
@@ -42,11 +42,8 @@ def _thawed(me: Crew, now: int) -> Crew:
     "Wake from cryosleep",
     by="gm",
     rules=("MS-40",),
-    offers=lambda world, _: [
-        Offer("Wake from cryosleep", start={"who": tuple(asleep)})
-        for asleep in [SLEEPERS.options(world, None)]
-        if asleep
-    ],
+    when=SLEEPERS.options,
+    start=lambda world, _: {"who": tuple(SLEEPERS.options(world, None))},
     icon="moon",
 )
 def wake_from_cryosleep(

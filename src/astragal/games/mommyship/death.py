@@ -193,7 +193,7 @@ def check_vitals(ctx: Context, me: Fighter, *, who: Down) -> None:
     "For when someone outside the cast checks for vitals.",
     by="gm",
     rules=("MS-35", "MS-36", "MS-R10"),
-    offers=lambda world, _: [Offer("Lift the cup")] if _those_down(world, None) else [],
+    when=lambda world, _: _those_down(world, None),
     icon="eye",
 )
 def reveal_death_save(ctx: Context, *, who: Down) -> None:

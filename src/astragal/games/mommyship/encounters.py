@@ -156,7 +156,7 @@ def _call_for_rolls(ctx: Context) -> None:
     "Say what you will do this round.",
     rules=("MS-20", "MS-23"),
     unless=_not_committing,
-    unavailable=lambda world, me: _not_committing(world, me) or helpless(world, me),
+    unavailable=helpless,
     icon="flag",
 )
 def commit(ctx: Context, me: Crew, *, plan: Annotated[str, Text("What you will do", 120)]) -> None:

@@ -38,7 +38,6 @@ from astragal.rules import (
     Context,
     Effect,
     Number,
-    Offer,
     Reader,
     Targets,
     action,
@@ -254,7 +253,7 @@ def _present_hazards(world: Reader, _: object) -> dict[str, str]:
     "End a hazard",
     by="gm",
     rules=("MS-R22",),
-    offers=lambda world, _: [Offer("End a hazard")] if _present_hazards(world, _) else [],
+    when=_present_hazards,
     icon="done",
     group="Survival",
 )

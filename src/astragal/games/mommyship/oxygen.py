@@ -23,7 +23,6 @@ from astragal.rules import (
     Effect,
     Field,
     Number,
-    Offer,
     Reader,
     action,
     counted,
@@ -214,8 +213,7 @@ def _is_off(world: Reader) -> bool:
     "Life support fails",
     by="gm",
     rules=("MS-44", "MS-45"),
-    offers=lambda world, _: [] if _is_off(world) else [Offer("Life support fails")],
-    unavailable=lambda world, _: "Life support is off already." if _is_off(world) else None,
+    unless=lambda world, _: "Life support is off already." if _is_off(world) else None,
     icon="plug",
     group="Survival",
 )
@@ -235,8 +233,7 @@ def cut_life_support(
     "Life support is back",
     by="gm",
     rules=("MS-44",),
-    offers=lambda world, _: [Offer("Life support is back")] if _is_off(world) else [],
-    unavailable=lambda world, _: None if _is_off(world) else "Life support is on already.",
+    unless=lambda world, _: None if _is_off(world) else "Life support is on already.",
     icon="plug",
     group="Survival",
 )

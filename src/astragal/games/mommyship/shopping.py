@@ -130,7 +130,7 @@ Receiver = Annotated[Crew, Target("To", Crew, statuses=LIVING)]
     "The fallen can pass things on too.",
     rules=("MS-23", "MS-R14"),
     statuses=(*LIVING, *FALLEN),
-    offers=lambda _, me: [Offer("Hand over")] if any(_belongings(me)) else [],
+    when=lambda _, me: any(_belongings(me)),
     icon="hand",
     group="Gear",
 )
@@ -252,8 +252,8 @@ def mended(ctx: Context, me: Crew, effect: Effect) -> None:
     "Read your pamphlet",
     "Say which Skill it is about. Your next roll is at [+].",
     rules=("MS-R14",),
-    offers=lambda _, me: [Offer("Read your pamphlet")] if me.carries(PAMPHLET) else [],
-    unavailable=lambda world, me: helpless(world, me) if me.carries(PAMPHLET) else "You have none.",
+    unless=lambda _, me: None if me.carries(PAMPHLET) else "You have none.",
+    unavailable=helpless,
     icon="story",
     group="Gear",
 )

@@ -17,13 +17,13 @@ from astragal.rules import (
     Choices,
     Context,
     Item,
-    Offer,
     Option,
     Reader,
     Refusal,
     SomeOf,
     Text,
     action,
+    either,
     give_item,
     question,
 )
@@ -49,8 +49,7 @@ def advance(
         label,
         about,
         rules=(rule, "MO-33"),
-        offers=lambda world, me: [] if cannot(world, me) else [Offer(label)],
-        unavailable=cannot,
+        unless=cannot,
         icon="plus",
         group="Take an advance",
     )
@@ -188,7 +187,7 @@ def another_tide_box(ctx: Context, me: Changed, *, scar: Scar = "") -> None:
     "Bring home an asset",
     "Something that you built or won for the Territory.",
     "MO-114",
-    lambda world, me: no_home(world, me) or limited("asset")(world, me),
+    either(no_home, limited("asset")),
 )
 def bring_an_asset(
     ctx: Context, me: Changed, *, asset: Annotated[str, Text("What", 80)], scar: Scar = ""
@@ -230,7 +229,7 @@ def new_moves(ctx: Context, me: Changed, most: int) -> SomeOf[str]:
     "Change your Moon",
     "Take its gift, Red and crossroads, and up to two of its moves.",
     "MO-116",
-    lambda world, me: _too_young(world, me) or limited("moon")(world, me),
+    either(_too_young, limited("moon")),
 )
 def change_moon(
     ctx: Context,

@@ -1,6 +1,5 @@
 """Claims away from the dice: gaining them, paying with them, and promises."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from astragal.games.moons import ledger
@@ -15,7 +14,6 @@ from astragal.rules import (
     Choice,
     Context,
     Number,
-    Offer,
     OneOf,
     Option,
     Own,
@@ -78,7 +76,7 @@ def give_claim(
     "Propose a Claim",
     "Say what a scene revealed or left owing. Its target must agree.",
     rules=("MO-40", "MO-41", "MO-42"),
-    offers=lambda _, me: [Offer("Propose a Claim", start={"holder": me.id})],
+    start=lambda _, me: {"holder": me.id},
     icon="mark",
     group=CLAIMS,
 )
@@ -103,17 +101,11 @@ def over_people(world: Reader, me: Character) -> dict[str, str]:
     }
 
 
-def if_any(
-    label: str, among: Callable[[Reader, Character], object]
-) -> Callable[[Reader, Character], list[Offer]]:
-    return lambda world, me: [Offer(label)] if among(world, me) else []
-
-
 @action(
     "Pay with a Claim",
     "Forgive one as the price of a bargain. Say so before anyone agrees.",
     rules=("MO-43", "MO-44"),
-    offers=if_any("Pay with a Claim", held_by),
+    when=held_by,
     icon="mark",
     group=CLAIMS,
 )
@@ -144,7 +136,7 @@ def will_answer(ctx: Context, who: Changed, asker: str, claim: str, text: str) -
     "Ask",
     "Spend a Claim for one honest answer.",
     rules=("MO-R19",),
-    offers=if_any("Ask", over_people),
+    when=over_people,
     icon="talk",
     group=CLAIMS,
 )
@@ -192,7 +184,7 @@ def promise(
     "A promise falls due",
     "Keep it, or they gain a Claim.",
     rules=("MO-17",),
-    offers=lambda _, me: [Offer("A promise falls due")] if me.promises else [],
+    when=lambda _, me: me.promises,
     icon="time",
     group=CLAIMS,
 )

@@ -172,8 +172,7 @@ def _travellers(world: Reader) -> list[Changed]:
     "The first was free, the second warns, and the rest can cost.",
     by="gm",
     rules=("MO-128",),
-    offers=lambda world, _: [Offer("Another scene across")] if _travellers(world) else [],
-    unavailable=lambda world, _: None if _travellers(world) else "No one is in the Between.",
+    unless=lambda world, _: None if _travellers(world) else "No one is in the Between.",
     icon="time",
 )
 def linger(ctx: Context) -> None:

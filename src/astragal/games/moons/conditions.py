@@ -9,7 +9,6 @@ from astragal.rules import (
     Condition,
     Context,
     Effect,
-    Offer,
     OneOf,
     Option,
     Reader,
@@ -127,7 +126,7 @@ def _own_conditions(_: Reader, me: Changed) -> dict[str, str]:
     "Clear a condition",
     "You say when a feeling has passed; the World says for the rest.",
     rules=("MO-31",),
-    offers=lambda _, me: [Offer("Clear a condition")] if conditions_of(me) else [],
+    when=lambda _, me: conditions_of(me),
     icon="done",
     group=BODY,
 )

@@ -1,6 +1,5 @@
 """MO-46 to MO-48: making a character."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from astragal.games.moons import implants
@@ -16,7 +15,6 @@ from astragal.rules import (
     Context,
     Creation,
     Number,
-    Offer,
     Option,
     Own,
     Reader,
@@ -37,10 +35,6 @@ from astragal.rules import (
 ARRAY = (2, 1, 1, 0, -1)
 MOVES_BESIDES_THE_GIFT = 2
 LIFE = {"fur": "Fur", "origin": "where you Changed", "dependant": "dependant", "leash": "leash"}
-
-
-def _opening_on(label: str, *fields: str) -> Callable[[Reader, Changed], list[Offer]]:
-    return lambda _, me: [Offer(label, start={field: getattr(me, field) for field in fields})]
 
 
 @action("Names", "The pack’s name for you, and the corp’s.", rules=("MO-48",))
@@ -129,7 +123,7 @@ def anima_problem(world: Reader, me: Changed) -> str | None:
     "Stats",
     "+2, +1, +1, 0 and −1, in any order.",
     rules=("MO-47",),
-    offers=_opening_on("Stats", *STATS),
+    start=lambda _, me: {stat: getattr(me, stat) for stat in STATS},
 )
 def pick_stats(
     ctx: Context,
@@ -173,7 +167,7 @@ def _is_a_sketch(me: Changed) -> bool:
     "Moves",
     "Your Moon’s gift, and two more.",
     rules=("MO-46",),
-    offers=lambda _, me: [] if _is_a_sketch(me) else [Offer("Moves")],
+    when=lambda _, me: not _is_a_sketch(me),
     unavailable=lambda _, me: None if me.playbook else "Pick a Moon first.",
 )
 def pick_moves(ctx: Context, me: Changed) -> None:
@@ -201,7 +195,7 @@ def moves_problem(world: Reader, me: Changed) -> str | None:
     "Write a move",
     "A sketch has none, so write up to three with the World.",
     rules=("MO-R27",),
-    offers=lambda _, me: [Offer("Write a move")] * _is_a_sketch(me),
+    when=lambda _, me: _is_a_sketch(me),
 )
 def write_starting_move(
     ctx: Context, me: Changed, *, name: MoveName, text: MoveText, helps: Helps = "none"
@@ -219,12 +213,12 @@ def written_problem(_: Reader, me: Changed) -> str | None:
     )
 
 
-def _life(_: Reader, me: Changed) -> list[Offer]:
+def _life(_: Reader, me: Changed) -> dict[str, str]:
     scars = dict(zip(("scar", "old_scar"), (scar.name for scar in me.scars), strict=False))
-    return [Offer("Your life", start={field: getattr(me, field) for field in LIFE} | scars)]
+    return {field: getattr(me, field) for field in LIFE} | scars
 
 
-@action("Your life", "A few words for each.", rules=("MO-48",), offers=_life)
+@action("Your life", "A few words for each.", rules=("MO-48",), start=_life)
 def describe_life(
     ctx: Context,
     me: Changed,
@@ -284,7 +278,7 @@ def implants_problem(_: Reader, me: Changed) -> str | None:
     return f"You start with {counted(_most_implants(me), 'implant')} at most; drop one."
 
 
-@action("Drop an implant", offers=lambda _, me: [Offer("Drop an implant")] if me.implants else [])
+@action("Drop an implant", when=lambda _, me: me.implants)
 def drop_implant(
     ctx: Context, me: Changed, *, implant: Annotated[Implant, Own("Which", "implants")]
 ) -> None:

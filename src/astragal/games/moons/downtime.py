@@ -14,7 +14,6 @@ from astragal.rules import (
     Choice,
     Context,
     InWords,
-    Offer,
     OneOf,
     Option,
     Reader,
@@ -78,7 +77,7 @@ def meet(ctx: Context, key: str) -> None:
     "We have what it takes",
     "One of a project’s requirements was won in play.",
     rules=("MO-R25",),
-    offers=lambda world, _: [Offer("We have what it takes")] if unmet(world) else [],
+    when=lambda world, _: unmet(world),
     icon="done",
     group=HOME,
 )

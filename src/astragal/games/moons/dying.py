@@ -119,8 +119,7 @@ def _pay_for_life(ctx: Context, me: Changed, picks: tuple[str, ...], by_the_worl
     "Let go",
     "Die without a last move.",
     rules=("MO-36",),
-    offers=lambda _, me: [Offer("Let go")] * me.has(FINAL_ACT.id),
-    unavailable=lambda _, me: None if me.has(FINAL_ACT.id) else "You have not chosen death.",
+    unless=lambda _, me: None if me.has(FINAL_ACT.id) else "You have not chosen death.",
     icon="drop",
 )
 def let_go(ctx: Context, me: Changed) -> None:

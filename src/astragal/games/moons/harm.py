@@ -14,7 +14,6 @@ from astragal.rules import (
     Condition,
     Context,
     Number,
-    Offer,
     Own,
     Refusal,
     Target,
@@ -126,9 +125,7 @@ def deal_harm(
     "Care that is sure to work clears 1 harm. No one rolls, and no Claim comes of it.",
     by="gm",
     rules=("MO-32", "MO-33"),
-    offers=lambda world, _: (
-        [Offer("Certain treatment")] * any(map(can_heal, world.present(Changed)))
-    ),
+    when=lambda world, _: any(map(can_heal, world.present(Changed))),
     icon="pulse",
 )
 def treat(ctx: Context, *, who: Annotated[Changed, Target("Who", Changed, can_heal)]) -> None:
@@ -173,7 +170,7 @@ def leave_scar(ctx: Context, me: Changed, scar: str) -> None:
     "A scar gets in the way",
     "Once a session: a complication, and 1 XP.",
     rules=("MO-34",),
-    offers=lambda _, me: [Offer("A scar gets in the way")] if me.scars else [],
+    when=lambda _, me: me.scars,
     unavailable=lambda _, me: "Used this session." if used(me, "scar") else None,
     icon="mark",
     group=BODY,

@@ -147,7 +147,7 @@ def _mendable(implant: Implant) -> bool:
     "Have it seen to",
     "A repair, refill or restart: by its maker under a lease, or by someone found with Source It.",
     rules=("MO-103",),
-    offers=lambda _, me: [Offer("Have it seen to")] * any(map(_mendable, me.implants)),
+    when=lambda _, me: any(map(_mendable, me.implants)),
     icon="done",
     group=CYBERWARE,
 )
@@ -166,7 +166,7 @@ Which = Annotated[Implant, Own("Which", "implants")]
     "Have it removed",
     "With time, and a steady hand.",
     rules=("MO-104",),
-    offers=lambda _, me: [Offer("Have it removed")] if me.implants else [],
+    when=lambda _, me: me.implants,
     icon="minus",
     group=CYBERWARE,
 )

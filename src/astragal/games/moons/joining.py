@@ -5,15 +5,14 @@ from typing import Annotated
 from astragal.games.moons import ledger
 from astragal.games.moons.moments import TIES
 from astragal.games.moons.sheet import Changed
-from astragal.rules import Context, Offer, Refusal, Target, action
+from astragal.rules import Context, Refusal, Target, action
 
 
 @action(
     "Join the pack",
     "Once everyone is made: your starting Claims.",
     rules=("MO-49",),
-    offers=lambda _, me: [Offer("Join the pack")] * me.newcomer,
-    unavailable=lambda _, me: None if me.newcomer else "You have your starting Claims.",
+    unless=lambda _, me: None if me.newcomer else "You have your starting Claims.",
     icon="paw",
 )
 def join_the_pack(

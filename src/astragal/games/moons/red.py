@@ -125,7 +125,7 @@ def _cannot_call(_: Reader, me: Changed) -> str | None:
     "Call the Red",
     "Let it come, for one more protection.",
     rules=("MO-52", "MO-53", "MO-R28"),
-    offers=lambda _, me: [] if me.red else [Offer("Call the Red")],
+    when=lambda _, me: not me.red,
     unavailable=_cannot_call,
     icon="flame",
     group=MORE,

@@ -14,10 +14,8 @@ from astragal.rules import (
     GM,
     Context,
     Modifier,
-    Offer,
     OneOf,
     Option,
-    Reader,
     Toggle,
     action,
     end_of,
@@ -33,8 +31,7 @@ MOST_GROUP_XP = 2
     "Any wake comes first, then the Pulse.",
     by="gm",
     rules=("MO-37", "MO-122"),
-    offers=lambda world, _: [Offer("Open a session")] * (not pack(world).in_session),
-    unavailable=lambda world, _: "End this session first." if pack(world).in_session else None,
+    unless=lambda world, _: "End this session first." if pack(world).in_session else None,
     icon="flag",
 )
 def open_session(ctx: Context) -> None:
@@ -62,10 +59,7 @@ def needs_doing(ctx: Context) -> OneOf[str]:
     "How is the Territory? One player rolls for everyone.",
     rules=("MO-R24", "MO-122", "MO-44"),
     outcomes=RESULTS,
-    offers=lambda world, _: [Offer("Take the Pulse")] * pack(world).pulse_due,
-    unavailable=lambda world, _: (
-        None if pack(world).pulse_due else "It is taken as a session opens."
-    ),
+    unless=lambda world, _: None if pack(world).pulse_due else "It is taken as a session opens.",
     icon="pulse",
 )
 def take_the_pulse(ctx: Context, me: Changed) -> None:
@@ -97,18 +91,13 @@ def at_the_crossroads(ctx: Context, me: Changed) -> OneOf[bool]:
     )
 
 
-def _ending(world: Reader, _: None) -> list[Offer]:
-    ours = pack(world)
-    return [Offer("End the session", start={"held": ours.held_a_rite})] * ours.in_session
-
-
 @action(
     "End the session",
     "Each yes that the players agree on is 1 XP for all, up to 2.",
     by="gm",
     rules=("MO-113", "MO-04"),
-    offers=_ending,
-    unavailable=lambda world, _: None if pack(world).in_session else "No session is open.",
+    start=lambda world, _: {"held": pack(world).held_a_rite},
+    unless=lambda world, _: None if pack(world).in_session else "No session is open.",
     icon="flag",
 )
 def end_session(

@@ -1,6 +1,5 @@
 """MO-117 to MO-124: building the Territory, its clocks, and losing it."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from astragal.games.moons import ledger
@@ -24,7 +23,6 @@ from astragal.rules import (
     InWords,
     Item,
     Number,
-    Offer,
     Reader,
     Refusal,
     Rows,
@@ -79,20 +77,12 @@ def no_home(world: Reader, _: object) -> str | None:
     return None if territory(world).held else "The pack has no Territory; build one first."
 
 
-def _with_a_home(label: str) -> Callable[[Reader, None], list[Offer]]:
-    return lambda world, _: [Offer(label)] * territory(world).held
-
-
-def _without_a_home(label: str) -> Callable[[Reader, None], list[Offer]]:
-    return lambda world, _: [Offer(label)] * (not territory(world).held)
-
-
 @action(
     "Ask about the district",
     "Pick five or six questions, and build the Territory from the answers.",
     by="gm",
     rules=("MO-120",),
-    offers=_without_a_home("Ask about the district"),
+    when=lambda world, _: not territory(world).held,
     icon="talk",
 )
 def ask_about_home(
@@ -124,8 +114,7 @@ def name_an_asset(ctx: Context, me: Changed) -> None:
     "Then each player is asked for an asset.",
     by="gm",
     rules=("MO-117", "MO-118", "MO-120"),
-    offers=_without_a_home("Build the Territory"),
-    unavailable=lambda world, _: "The pack has a Territory." if territory(world).held else None,
+    unless=lambda world, _: "The pack has a Territory." if territory(world).held else None,
     icon="flag",
 )
 def build_territory(
@@ -229,7 +218,7 @@ def tick(ctx: Context, clock: str, by: int = 1) -> None:
     "A Need or a front.",
     by="gm",
     rules=("MO-118", "MO-119", "MO-R26"),
-    offers=lambda world, _: [Offer("Tick a clock")] if clocks(world) else [],
+    when=lambda world, _: clocks(world),
     icon="time",
 )
 def tick_clock(
@@ -249,8 +238,7 @@ def tick_clock(
     "The pack gains a Claim over the Territory, or the other way round.",
     by="gm",
     rules=("MO-121", "MO-44"),
-    offers=_with_a_home("A favor or a letdown"),
-    unavailable=no_home,
+    unless=no_home,
     icon="mark",
     group=GROUP,
 )
@@ -281,8 +269,7 @@ def leave_home(ctx: Context, me: Changed) -> None:
     "The pack is Nomadic until it builds another. Its rites and places stay.",
     by="gm",
     rules=("MO-124", "MO-R26"),
-    offers=_with_a_home("Lose the Territory"),
-    unavailable=no_home,
+    unless=no_home,
     icon="close",
     group=GROUP,
 )

@@ -6,7 +6,7 @@ from typing import Annotated
 from astragal.games.moons.conditions import BODY, conditions_of, try_to_clear
 from astragal.games.moons.red import go_red_if_full
 from astragal.games.moons.sheet import Changed
-from astragal.rules import Context, Offer, OneOf, Option, Target, Text, action, question
+from astragal.rules import Context, OneOf, Option, Target, Text, action, question
 
 
 def mark_tide(ctx: Context, me: Changed) -> None:
@@ -68,7 +68,7 @@ def _not_an_animal(_: object, me: Changed) -> str | None:
     "Be an animal",
     "A scene of running, eating or sleeping in a heap clears 1 Tide.",
     rules=("MO-39",),
-    offers=lambda _, me: [Offer("Be an animal")] if me.tide else [],
+    when=lambda _, me: me.tide,
     unavailable=_not_an_animal,
     icon="paw",
     group=BODY,

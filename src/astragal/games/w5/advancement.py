@@ -94,14 +94,14 @@ def _no_experience(_: Reader, me: Garou) -> str | None:
 
 
 def _spending(label: str, me: Garou) -> list[Offer]:
-    return [Offer(label, note=f"{me.experience} XP to spend")] if me.experience > 0 else []
+    return [Offer(label, note=f"{me.experience} XP to spend")]
 
 
 @action(
     "Raise a trait",
     rules=("W5-R19", "W5-77"),
     offers=lambda _, me: _spending("Raise a trait", me),
-    unavailable=_no_experience,
+    unless=_no_experience,
     icon="plus",
     group=DOWNTIME,
 )
@@ -120,7 +120,7 @@ def trained_skills(_: Reader, me: Garou) -> dict[str, str]:
     "Learn a specialty",
     rules=("W5-R19",),
     offers=lambda _, me: _spending("Learn a specialty", me),
-    unavailable=_no_experience,
+    unless=_no_experience,
     icon="plus",
     group=DOWNTIME,
 )
@@ -147,7 +147,7 @@ def name_the_price(ctx: Context, me: Garou, what: str) -> HowMany:
     "The Storyteller names the price. Then add it to your sheet.",
     rules=("W5-R19",),
     offers=lambda _, me: _spending("Buy something else", me),
-    unavailable=_no_experience,
+    unless=_no_experience,
     icon="plus",
     group=DOWNTIME,
 )

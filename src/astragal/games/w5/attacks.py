@@ -52,7 +52,6 @@ from astragal.games.w5.turns import (
     cannot_act,
     cannot_begin,
     count_for,
-    either,
     helpless,
     in_frenzy,
     take_turn,
@@ -67,7 +66,9 @@ from astragal.rules import (
     Refusal,
     Toggle,
     action,
+    either,
     keyed,
+    refuse,
     step,
     this_round,
 )
@@ -146,8 +147,7 @@ def engage(
     their_half: bool,
 ) -> tuple[Side, Side]:
     """Everything up to the roll. The action is spent first, so that a pause cannot free it."""
-    if reason := out_of_reach(ctx, me, target):
-        raise Refusal(reason)
+    refuse(out_of_reach(ctx, me, target))
     spent, title = dice_spent(ctx, me), f"{weapon.name} at {target.name}"
     left = pool_to_strike(ctx, me, approach, spent, 0).size
     if dice > left:
@@ -255,9 +255,7 @@ def _has_broken_down(_: Reader, who: Fighter) -> str | None:
     "The margin and the audience are damage to Willpower.",
     rules=("W5-21", "W5-22", "W5-30", "W5-31", "W5-37"),
     outcomes=EXCHANGES,
-    offers=lambda *_: [
-        Offer("Social attack", start={"skill": "persuasion", "their_skill": "insight"})
-    ],
+    start=lambda *_: {"skill": "persuasion", "their_skill": "insight"},
     unavailable=either(cannot_begin, in_frenzy, _has_broken_down),
     icon="talk",
     group=FIGHT,

@@ -18,7 +18,6 @@ from astragal.games.w5.turns import (
     ROLLING,
     Standing,
     cannot_act,
-    either,
     for_the_turn,
     frenzied,
     helpless,
@@ -43,12 +42,14 @@ from astragal.rules import (
     Toggle,
     Turn,
     action,
+    either,
     end_effects,
     end_of,
     first_round,
     keyed,
     mark_turn,
     next_round,
+    refuse,
     this_round,
 )
 
@@ -208,8 +209,7 @@ def declare(
     if plan != SOMETHING_ELSE:
         if target is None:
             raise Refusal("An attack needs a target; pick whom it is against.")
-        if reason := out_of_reach(ctx, me, target):
-            raise Refusal(reason)
+        refuse(out_of_reach(ctx, me, target))
         weapon = keyed((*arms(ctx, show_arms(ctx, me)), GRAPPLE), plan)
         aim, intent = target.id, f"{_plans(ctx, me)[plan]} at {target.name}"
     ctx.tell(f"{intent}: {words}" if weapon and words else intent)

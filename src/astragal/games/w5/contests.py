@@ -29,7 +29,6 @@ from astragal.games.w5.turns import count_for, helpless, take_turn
 from astragal.rules import (
     Context,
     Modifier,
-    Offer,
     OneOf,
     Option,
     Outcome,
@@ -175,7 +174,7 @@ def decide(ctx: Context, actor: Hand, opponent: Hand) -> None:
     "Your pool against theirs. A tie is yours.",
     rules=("W5-18", "W5-12", "W5-R3", "W5-R4"),
     outcomes=RESULTS,
-    offers=lambda *_: [Offer("Contest", start={"skill": "stealth", "their_skill": "awareness"})],
+    start=lambda *_: {"skill": "stealth", "their_skill": "awareness"},
     unavailable=helpless,
     icon="bolt",
     group=OTHER_ROLLS,

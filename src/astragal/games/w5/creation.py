@@ -255,14 +255,9 @@ def _dots(items: tuple[Advantage, ...]) -> int:
     "Advantages and flaws",
     "What helps you, and what holds you back.",
     rules=RULES,
-    offers=lambda world, me: [
-        Offer(
-            "Advantages and flaws",
-            start={
-                "kind": "advantages" if _dots(me.advantages) < ruled(world).advantages else "flaws"
-            },
-        )
-    ],
+    start=lambda world, me: {
+        "kind": "advantages" if _dots(me.advantages) < ruled(world).advantages else "flaws"
+    },
 )
 def pick_advantage(
     ctx: Context,

@@ -11,7 +11,6 @@ from astragal.games.w5.rolling import RESULTS, spend_willpower, willpower_to_spe
 from astragal.games.w5.sheet import MOST_RAGE, Garou
 from astragal.games.w5.turns import (
     FRENZY,
-    either,
     frenzied,
     helpless,
     in_frenzy,
@@ -28,6 +27,7 @@ from astragal.rules import (
     Reader,
     Target,
     action,
+    either,
     question,
 )
 
@@ -107,9 +107,8 @@ def _cannot_calm(world: Reader, me: Garou) -> str | None:
     "A Willpower test, once every threat is down.",
     rules=("W5-67", "W5-69", "W5-70"),
     outcomes=RESULTS,
-    offers=lambda _, me: (
-        [Offer("Leave the frenzy", note="Once every threat is down")] * frenzied(me)
-    ),
+    offers=lambda *_: [Offer("Leave the frenzy", note="Once every threat is down")],
+    when=lambda _, me: frenzied(me),
     unavailable=either(helpless, _cannot_calm),
     icon="shield",
 )

@@ -12,7 +12,6 @@ from astragal.games.w5.sheet import Fighter, Garou
 from astragal.games.w5.traits import EVERY_ATTRIBUTE, named, pool_name
 from astragal.games.w5.turns import (
     cannot_begin,
-    either,
     frenzied,
     helpless,
     in_frenzy,
@@ -35,7 +34,9 @@ from astragal.rules import (
     Text,
     Toggle,
     action,
+    either,
     give_item,
+    refuse,
     without,
 )
 
@@ -60,8 +61,7 @@ def _why_not(world: Reader, me: Garou, power: Power) -> str | None:
 
 
 def _check(world: Reader, me: Garou, power: Power) -> None:
-    if reason := _why_not(world, me, power):
-        raise Refusal(reason)
+    refuse(_why_not(world, me, power))
 
 
 def _pay(ctx: Context, me: Garou, power: Power) -> Outcome | None:

@@ -10,7 +10,7 @@ from astragal.games.w5.rolling import Hand
 from astragal.games.w5.rulings import ruled
 from astragal.games.w5.sheet import BOXES, MOST_RAGE, Garou
 from astragal.games.w5.traits import named
-from astragal.games.w5.turns import either, helpless, in_frenzy, lost_the_wolf, note
+from astragal.games.w5.turns import helpless, in_frenzy, lost_the_wolf, note
 from astragal.rules import (
     Choice,
     Context,
@@ -22,6 +22,7 @@ from astragal.rules import (
     Reader,
     WhyNot,
     action,
+    either,
     question,
 )
 

@@ -9,7 +9,6 @@ from astragal.games.w5.rolling import RESULTS
 from astragal.games.w5.sheet import Fighter, Garou
 from astragal.games.w5.turns import (
     DOWN,
-    either,
     helpless,
     in_frenzy,
     note,
@@ -19,11 +18,11 @@ from astragal.rules import (
     GM,
     Context,
     Effect,
-    Offer,
     Target,
     Targets,
     action,
     counted,
+    either,
     end_of,
 )
 
@@ -41,7 +40,7 @@ def _needs_treatment(who: Fighter, _: object) -> bool:
     "Overnight, some Aggravated damage becomes Superficial.",
     rules=("W5-41", "W5-R11"),
     outcomes=RESULTS,
-    offers=lambda _, me: [Offer("Treat wounds")] * (me.medicine > 0),
+    when=lambda _, me: me.medicine > 0,
     unavailable=either(
         helpless, in_frenzy, lambda _, me: None if me.medicine else "That needs a dot of Medicine."
     ),

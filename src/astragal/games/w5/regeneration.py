@@ -6,7 +6,6 @@ from astragal.games.w5.forms import form_of
 from astragal.games.w5.sheet import Garou
 from astragal.games.w5.traits import named
 from astragal.games.w5.turns import (
-    either,
     for_the_turn,
     has_begun,
     lost_the_wolf,
@@ -21,6 +20,7 @@ from astragal.rules import (
     Reader,
     Refusal,
     action,
+    either,
 )
 
 REGENERATED = note("regenerated", "Has regenerated this turn", "W5-53")

@@ -8,7 +8,6 @@ from astragal.games.w5.sheet import Garou
 from astragal.games.w5.turns import (
     SHIFTED,
     cannot_begin,
-    either,
     for_the_turn,
     frenzied,
     helpless,
@@ -33,6 +32,7 @@ from astragal.rules import (
     Reader,
     Refusal,
     action,
+    either,
     question,
     this_round,
 )

@@ -11,7 +11,6 @@ from astragal.rules import (
     Field,
     Reader,
     Record,
-    WhyNot,
     mark_turn,
     this_round,
 )
@@ -108,10 +107,6 @@ def in_frenzy(_: Reader, who: Fighter) -> str | None:
 
 def no_conflict(world: Reader, _: object = None) -> str | None:
     return None if this_round(world) else "There is no conflict; start one first."
-
-
-def either(*reasons: WhyNot) -> WhyNot:
-    return lambda world, who: next(filter(None, (why(world, who) for why in reasons)), None)
 
 
 def for_the_turn(ctx: Context, condition: Condition, who: Fighter, **details: Any) -> None:
