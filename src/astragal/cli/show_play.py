@@ -2,6 +2,7 @@
 
 from astragal.cli.terminal import TONES, Terminal, spaced, told
 from astragal.errors import listing
+from astragal.rules.clock import counted
 from astragal.rules.game import Game
 from astragal.rules.records import Record, Scene, Settings
 from astragal.table.changes import stated
@@ -29,7 +30,7 @@ def show_played(played: Played) -> None:
     if played.failures:
         out.say((f"Stopped at step {played.steps}, where an expectation failed.", "bold red"))
     else:
-        steps, checked = _count(played.steps, "step"), _count(played.checked, "expectation")
+        steps, checked = counted(played.steps, "step"), counted(played.checked, "expectation")
         out.say((f"{steps} played, {checked} met.", "bold green"))
 
 
@@ -57,7 +58,3 @@ def _show_record(out: Terminal, game: Game, record: Record) -> None:
         shown.append("hidden from the players")
     name = (record.title or record.id.title(), "bold")
     out.say(name, (f" ({record.id})", "dim"), "  ", "; ".join(shown), hang=4)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

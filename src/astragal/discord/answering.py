@@ -29,6 +29,7 @@ from astragal.discord.pages import (
 from astragal.discord.text import aside, bold, joined, lines, plain, split, when
 from astragal.discord.visits import Form, Visit
 from astragal.errors import NotAllowed, NotFound, Refusal, listing
+from astragal.rules.clock import counted
 from astragal.table import Reply
 from astragal.table.asking import Choice, Open, option_for_dice
 from astragal.table.forecasts import Forecast
@@ -177,7 +178,7 @@ def _rows(visit: Visit, form: Answering, q: Open) -> list[Row]:
     menu, default = _menu(form, q), id("q.default")
     if q.dice:
         count = len(form.picks)
-        label = f"{q.verb} {count} {'die' if count == 1 else 'dice'}" if count else q.verb
+        label = f"{q.verb} {counted(count, 'die', 'dice')}" if count else q.verb
         row = [button(label, id("q.picked"), main, disabled=not 0 < count <= (q.high or 0))]
         places = q.best if isinstance(q.best, tuple) else ()
         best = id("q.dice", argument=",".join(map(str, places)))

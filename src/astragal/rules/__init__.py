@@ -26,7 +26,7 @@ from astragal.rules.events import Modifier, signed, total_of
 from astragal.rules.fields import Field, Item, Part
 from astragal.rules.game import Game
 from astragal.rules.gathering import abilities_in, actions_in
-from astragal.rules.importing import Foreign, Importer, foundry_actor, spelt_like
+from astragal.rules.importing import Foreign, Importer, foundry_actor, foundry_has, spelt_like
 from astragal.rules.inputs import Choice, Choices, Input, Number, Own, Target, Targets, Text, Toggle
 from astragal.rules.items import (
     Stock,
@@ -66,11 +66,14 @@ from astragal.rules.rounds import (
     Turn,
     first_round,
     mark_turn,
+    mid_fight,
     next_round,
     no_fight,
+    read_round,
     this_round,
+    turn_of,
 )
-from astragal.rules.secrets import flag_damage, is_secret
+from astragal.rules.secrets import bring_in, flag_damage, is_secret, reveal
 from astragal.rules.tables import Rewritable, Row, Rows, RuleTable, load
 from astragal.rules.tactics import Combat, Move, Moves, Tactics, opponents, rivals, the_one, then
 from astragal.rules.throws import Dice, Throw
@@ -157,6 +160,7 @@ __all__ = [
     "add_to_item",
     "adding",
     "all_but",
+    "bring_in",
     "change_item",
     "counted",
     "either",
@@ -165,6 +169,7 @@ __all__ = [
     "first_round",
     "flag_damage",
     "foundry_actor",
+    "foundry_has",
     "give_item",
     "hand_over",
     "is_due",
@@ -174,6 +179,7 @@ __all__ = [
     "listing",
     "load",
     "mark_turn",
+    "mid_fight",
     "next_round",
     "no_fight",
     "objection",
@@ -183,9 +189,11 @@ __all__ = [
     "plain_creation",
     "question",
     "quote",
+    "read_round",
     "record_options",
     "refuse",
     "replacing",
+    "reveal",
     "rivals",
     "seconds_in",
     "signed",
@@ -198,6 +206,7 @@ __all__ = [
     "this_round",
     "time_now",
     "total_of",
+    "turn_of",
     "unnamed",
     "until_midnight",
     "use_effect",

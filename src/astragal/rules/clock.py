@@ -18,8 +18,8 @@ YEAR = 365 * DAY
 UNITS = {"year": YEAR, "month": MONTH, "week": WEEK, "day": DAY, "hour": HOUR, "minute": MINUTE}
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'' if count == 1 else 's'}"
+def counted(count: int, thing: str, plural: str = "") -> str:
+    return f"{count} {thing if count == 1 else plural or thing + 's'}"
 
 
 def span(seconds: int, round_seconds: int = 0) -> str:

@@ -240,6 +240,11 @@ def _members(value: Any) -> list[tuple[str, Any]]:
 _FOUNDRYS_OWN = ("_id", "_stats", "_key", "img", "folder", "sort", "flags", "ownership")
 
 
+def foundry_has(actor: Foreign, *paths: str) -> bool:
+    """Whether an actor's system data has these, which tells one system's actors from another's."""
+    return any(actor.at(data).has(*paths) for data in ("system", "data"))
+
+
 def foundry_actor(
     actor: Foreign, types: Mapping[str, str]
 ) -> tuple[str, Foreign, list[tuple[str, str, Foreign]]]:

@@ -23,10 +23,6 @@ class Note(Record, tag="note/1", frozen=True, kw_only=True):
     written: str = ""
 
     @property
-    def title(self) -> str:
-        return self.name
-
-    @property
     def rows(self) -> list[str]:
         return [line.strip() for line in self.text.splitlines() if line.strip()]
 
@@ -42,10 +38,6 @@ class Countdown(Record, tag="countdown/1", frozen=True, kw_only=True):
     size: Annotated[int, Field("Segments", 2, 12)] = 4
 
     removable: ClassVar[bool] = True
-
-    @property
-    def title(self) -> str:
-        return self.name
 
 
 class Boundary(Item, frozen=True, kw_only=True):
@@ -67,10 +59,6 @@ class KeptFoe(Record, tag="kept_foe/1", frozen=True, kw_only=True):
     stored: str = ""
 
     removable: ClassVar[bool] = True
-
-    @property
-    def title(self) -> str:
-        return self.name
 
 
 PROPS = (Note, Countdown, Boundaries, KeptFoe)

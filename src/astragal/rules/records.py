@@ -48,7 +48,8 @@ class Record(Labelled, frozen=True, kw_only=True):
     @property
     def title(self) -> str:
         """What the story calls this record when one of its fields changes."""
-        return ""
+        name: str = getattr(self, "name", "")
+        return name
 
     @property
     def owner(self) -> str:
@@ -137,10 +138,6 @@ class Character(Affected, frozen=True, kw_only=True):
     """Whether `foe` is always at its default, as where foes have a kind of their own."""
 
     @property
-    def title(self) -> str:
-        return self.name
-
-    @property
     def present(self) -> bool:
         return self.status == "present" and not self.hidden
 
@@ -194,6 +191,11 @@ class Scene(Record, tag="scene/1", frozen=True, kw_only=True):
     private: bool = False
     invited: tuple[str, ...] = ()
     narrator: str = ""
+
+    @property
+    def title(self) -> str:
+        """Its changes are told within it, so they need no heading."""
+        return ""
 
     def holds(self, who: Character) -> bool:
         return self.everyone or who.scene == self.id or who.id in self.cast

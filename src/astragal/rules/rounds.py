@@ -73,8 +73,22 @@ def this_round(world: "Reader") -> Round | None:
     return world.find(Round, f"round-{world.scene}")
 
 
+def read_round(world: "Reader") -> Round:
+    """For a rule that runs only in a fight."""
+    return world.read(Round, f"round-{world.scene}")
+
+
+def turn_of(world: "Reader", who: Record) -> Turn | None:
+    fight = this_round(world)
+    return fight.turn_of(who) if fight else None
+
+
 def no_fight(world: "Reader", _: object = None) -> str | None:
     return None if this_round(world) else "There is no fight; start one first."
+
+
+def mid_fight(world: "Reader", _: object = None) -> str | None:
+    return "A fight is under way; end it first." if this_round(world) else None
 
 
 def first_round(ctx: "Context", turns: Iterable[Turn], phase: str = "") -> Round:

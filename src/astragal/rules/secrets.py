@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 from msgspec.structs import replace
 
 from astragal.rules.actions import Action
-from astragal.rules.audience import EVERYONE, Viewer
+from astragal.rules.audience import EVERYONE, GM, Viewer
 from astragal.rules.fields import fields_of
 from astragal.rules.records import Character, Record
 from astragal.rules.trail import Answered, Mark, Read, Rolled, Run
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from astragal.rules.context import Context
 
 R = TypeVar("R", bound=Record)
+C = TypeVar("C", bound=Character)
 
 
 class Hidden:
@@ -69,6 +70,20 @@ class Concealed(Exception):
 def is_secret(value: object) -> bool:
     """True only in odds and advice, for a seat that may not know it."""
     return isinstance(value, Hidden)
+
+
+def reveal(ctx: "Context", who: C, *fields: str) -> C:
+    """Everyone knows these of a foe's fields from now on. Gives them as they now are."""
+    return ctx.change(who, lambda now: now.revealing(*fields))
+
+
+def bring_in(ctx: "Context", who: C) -> C:
+    """Create a character. Of one who is hidden, only the GM is told."""
+    if who.hidden:
+        ctx.tell(f"{who.name} waits out of sight.", audience=GM)
+    else:
+        ctx.tell(f"{who.name} enters the story.")
+    return ctx.create(who)
 
 
 class Dealt(str):

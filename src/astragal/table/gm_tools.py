@@ -15,6 +15,7 @@ from astragal.rules import (
     Text,
     Toggle,
     action,
+    bring_in,
     end_of,
 )
 from astragal.rules.props import Countdown, KeptFoe, Note
@@ -51,11 +52,7 @@ def add_character(
         names = {other.name for other in ctx.all(Character) if hidden or not other.hidden}
         numbered = (f"{who.name} {number}" for number in range(2, len(names) + 2))
         name = next(free for free in (who.name, *numbered) if free not in names)
-    if hidden:
-        ctx.tell(f"{name} waits out of sight.", audience=GM)
-    else:
-        ctx.tell(f"{name} enters the story.")
-    ctx.create(who.having(id="" if who.foe or hidden else who.id, name=name, hidden=hidden))
+    bring_in(ctx, who.having(id="" if who.foe or hidden else who.id, name=name, hidden=hidden))
 
 
 @action(

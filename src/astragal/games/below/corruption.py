@@ -69,10 +69,6 @@ class Locus(Record, tag="locus/1", frozen=True, kw_only=True):
     removable: ClassVar[bool] = True
     felt: ClassVar[bool] = True
 
-    @property
-    def title(self) -> str:
-        return self.name
-
     def signs(self, level: int) -> str:
         signs = (
             level >= TELL and self.tell,

@@ -12,7 +12,7 @@ from astragal.games.below.rolling import D10, difficulty_of, shown
 from astragal.games.below.sheet import Fighter, Person
 from astragal.games.below.skills import entry_called
 from astragal.games.below.terms import ROUND
-from astragal.games.below.timekeeping import advance, close_fight, in_a_fight
+from astragal.games.below.timekeeping import advance, close_fight
 from astragal.games.below.turns import (
     ACTING,
     BRACKETS,
@@ -46,9 +46,11 @@ from astragal.rules import (
     end_of,
     first_round,
     mark_turn,
+    mid_fight,
     next_round,
     no_fight,
     question,
+    read_round,
     this_round,
     without,
 )
@@ -134,8 +136,7 @@ def bracket(ctx: Context, who: Fighter) -> OneOf[int]:
 def declare_brackets(ctx: Context) -> None:
     able = [who for who in _in_it(ctx) if not helpless(ctx, who)]
     chosen = ctx.ask_all([bracket.of(who) for who in able])
-    fight = this_round(ctx)
-    assert fight is not None
+    fight = read_round(ctx)
     said = (f"{who.name} {BRACKETS[each]}" for who, each in zip(able, chosen, strict=True))
     ctx.tell(f"Brackets: {', '.join(said) or 'no one can act'}.", rule="BE-58")
     for who, each in zip(able, chosen, strict=True):
@@ -166,7 +167,7 @@ def spot_ambush(
     "Start a fight",
     by="gm",
     rules=("BE-57", "BE-58", "BE-65", "BE-R15"),
-    unless=in_a_fight,
+    unless=mid_fight,
     icon="aim",
 )
 def start_fight(
@@ -270,8 +271,7 @@ def _close_turn(ctx: Context, who: Fighter) -> None:
 def _close_round(ctx: Context) -> int | None:
     """Gives its number, unless the fight has moved on while a question waited. One that is
     ended again during that wait takes no second toll."""
-    fight = this_round(ctx)
-    assert fight is not None
+    fight = read_round(ctx)
     if fight.phase != ENDING:
         for who in ctx.present(Fighter):
             _close_turn(ctx, who)
@@ -310,8 +310,7 @@ def end_round(ctx: Context) -> None:
 )
 def end_fight(ctx: Context) -> None:
     """The board goes first, so that no bracket is still asked for while a wound's dice wait."""
-    fight = this_round(ctx)
-    assert fight is not None
+    fight = read_round(ctx)
     ctx.tell("The fight is over.")
     ctx.remove(fight)
     _clear_up(ctx)

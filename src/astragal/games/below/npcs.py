@@ -4,11 +4,10 @@ from typing import Annotated
 
 from astragal.games.below.descriptors import with_suggested_descriptors
 from astragal.games.below.items import INFLICTED, WEAPON_TABLE, Gift, Skill
-from astragal.games.below.sheet import RANKS, Creature, Fighter, Hold, Person, Printed
+from astragal.games.below.sheet import RANKS, Creature, Hold, Person, Printed
 from astragal.games.below.skills import listed_skills
 from astragal.games.below.terms import ELEMENTS, KIND_NAMES, TRAINED
 from astragal.rules import (
-    EVERYONE,
     GM,
     Choice,
     Choices,
@@ -17,6 +16,7 @@ from astragal.rules import (
     Text,
     Toggle,
     action,
+    bring_in,
 )
 
 GROUP = "Foes and things"
@@ -24,12 +24,6 @@ NPC_RANKS = {rank: name for rank, name in RANKS.items() if rank != "player"}
 Name = Annotated[str, Text("Name", 60)]
 Named = Annotated[bool, Toggle("Named", note="Otherwise they are out at 0")]
 Hidden = Annotated[bool, Toggle("Hidden from the players")]
-
-
-def _enter(ctx: Context, who: Fighter) -> None:
-    text = f"{who.name} waits out of sight." if who.hidden else f"{who.name} enters the story."
-    ctx.tell(text, audience=GM if who.hidden else EVERYONE)
-    ctx.create(who)
 
 
 @action(
@@ -73,7 +67,7 @@ def make_creature(
         gifts=(gift,) if special else (),
         hidden=hidden,
     )
-    _enter(ctx, creature)
+    bring_in(ctx, creature)
 
 
 @action(
@@ -109,7 +103,7 @@ def make_npc(
         weapons=(WEAPON_TABLE.of(ctx).row(weapon),) if weapon else (),
         skills=tuple(Skill(id=key, name=names[key], tier=TRAINED) for key in skills),
     )
-    _enter(ctx, with_suggested_descriptors(ctx, npc.refreshed()))
+    bring_in(ctx, with_suggested_descriptors(ctx, npc.refreshed()))
 
 
 @action(
@@ -134,7 +128,7 @@ def recast(
     cast = me.having(rank=rank, named=named).plus(ki=0, tokens=0)
     if foe:
         fresh = cast.having(effects=(), corruption=0, signs="", hold=Hold(), revealed=())
-        _enter(ctx, fresh.having(id="", foe=True, status="present"))
+        bring_in(ctx, fresh.having(id="", foe=True, status="present"))
     else:
         ctx.tell(f"{me.name}: {RANKS[rank]}.", rule="BE-25", audience=GM)
         ctx.change(me, lambda _: cast)

@@ -6,8 +6,8 @@ from astragal.games.below.harm import set_level
 from astragal.games.below.hazards import EACH_ROUND, NO_AIR, weathered
 from astragal.games.below.sheet import Fighter, Person
 from astragal.games.below.terms import KINDS, MENTAL, PHYSICAL, Kind
-from astragal.games.below.timekeeping import advance, close_scene, drop_fleeting, in_a_fight
-from astragal.rules import HOUR, Choice, Context, Offer, Reader, Refusal, Targets, action
+from astragal.games.below.timekeeping import advance, close_scene, drop_fleeting
+from astragal.rules import HOUR, Choice, Context, Offer, Reader, Refusal, Targets, action, mid_fight
 
 RESTS = {"short": "Short Rest", "night": "Full Night’s Rest"}
 HOURS = {"short": 1, "night": 8}
@@ -50,7 +50,7 @@ def _anyone_overwhelmed(world: Reader, _: object) -> bool:
         Offer(name, {"length": key}, "moon" if key == "night" else "pulse")
         for key, name in RESTS.items()
     ],
-    unless=in_a_fight,
+    unless=mid_fight,
 )
 def rest(
     ctx: Context,

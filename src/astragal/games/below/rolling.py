@@ -23,6 +23,7 @@ from astragal.rules import (
     RuleTable,
     action,
     question,
+    reveal,
     step,
     this_round,
     use_effect,
@@ -62,7 +63,7 @@ def difficulty_of(world: Reader, given: str = "usual") -> int:
 def shown(ctx: Context, who: Fighter, field: str) -> int:
     """A number that is being used in the open. A foe's is known from then on (BE-R20)."""
     if who.foe and field not in who.revealed:
-        who = ctx.change(who, lambda now: now.revealing(field))
+        who = reveal(ctx, who, field)
     number: int = getattr(who, field)
     return number
 

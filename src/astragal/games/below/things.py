@@ -82,10 +82,6 @@ class Thing(Record, tag="thing/1", frozen=True, kw_only=True):
 
     removable: ClassVar[bool] = True
 
-    @property
-    def title(self) -> str:
-        return self.name
-
 
 Unbroken = Annotated[Thing, Target("What", Thing, lambda thing, _: thing.levels)]
 

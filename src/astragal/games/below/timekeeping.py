@@ -18,12 +18,11 @@ from astragal.rules import (
     Choice,
     Context,
     Number,
-    Reader,
     action,
     end_of,
+    mid_fight,
     pass_time,
     span,
-    this_round,
 )
 
 BANDS = {
@@ -47,10 +46,6 @@ def advance(ctx: Context, seconds: int) -> bool:
     greet_the_sun(ctx)
     catch_up(ctx)
     return finished
-
-
-def in_a_fight(world: Reader, _: object) -> str | None:
-    return "A fight is under way; end it first." if this_round(world) else None
 
 
 def _end_for_all(ctx: Context, occasion: str) -> None:
@@ -85,7 +80,7 @@ def close_scene(ctx: Context) -> None:
     "Token spends come back, and what lasts a Scene ends.",
     by="gm",
     rules=("BE-15", "BE-R7"),
-    unavailable=in_a_fight,
+    unavailable=mid_fight,
     icon="flag",
 )
 def end_scene(ctx: Context) -> None:
@@ -99,7 +94,7 @@ def end_scene(ctx: Context) -> None:
     id="pass_time",
     by="gm",
     rules=("BE-15",),
-    unavailable=in_a_fight,
+    unavailable=mid_fight,
     icon="time",
 )
 def let_time_pass(

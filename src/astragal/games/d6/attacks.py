@@ -20,7 +20,6 @@ from astragal.games.d6.turns import (
     no_main_action,
     not_in_the_fight,
     spend,
-    turn_of,
 )
 from astragal.rules import (
     Choice,
@@ -32,6 +31,7 @@ from astragal.rules import (
     Text,
     Toggle,
     action,
+    turn_of,
 )
 
 

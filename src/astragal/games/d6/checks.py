@@ -14,7 +14,6 @@ from astragal.games.d6.turns import (
     check_can_reach,
     is_down,
     no_main_action,
-    turn_of,
 )
 from astragal.rules import (
     Choice,
@@ -30,6 +29,7 @@ from astragal.rules import (
     Toggle,
     action,
     listing,
+    turn_of,
 )
 
 FAILURE = Outcome("failure", "Failure", 0, "bad")
@@ -46,10 +46,6 @@ class Trap(Record, tag="trap/1", frozen=True, kw_only=True):
     lethality: Annotated[int, Field("Lethality", 0, 999)] = 1
 
     removable: ClassVar[bool] = True
-
-    @property
-    def title(self) -> str:
-        return self.name
 
 
 def judge(ctx: Context, rolled: int, need: int) -> bool:

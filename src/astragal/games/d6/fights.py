@@ -4,7 +4,7 @@ from typing import Annotated
 
 from astragal.games.d6.sheet import Member
 from astragal.games.d6.standing import enter, those_here
-from astragal.games.d6.turns import SIDES, change_sides, not_their_turn, start_turn, turn_of
+from astragal.games.d6.turns import SIDES, change_sides, not_their_turn, start_turn
 from astragal.rules import (
     Choice,
     Context,
@@ -18,7 +18,9 @@ from astragal.rules import (
     listing,
     mark_turn,
     no_fight,
+    read_round,
     this_round,
+    turn_of,
 )
 
 
@@ -110,8 +112,7 @@ def _cannot_join(world: Reader, me: Member) -> str | None:
 def join_fight(
     ctx: Context, me: Member, *, side: Annotated[str, Choice("On the", {s: s for s in SIDES})]
 ) -> None:
-    fight = this_round(ctx)
-    assert fight is not None
+    fight = read_round(ctx)
     ctx.tell(f"{me.name} joins the {side.lower()}.", rule="D6-05")
     rank = SIDES.index(side)
     mark_turn(ctx, me, rank=(rank,), group=side, done=rank < SIDES.index(fight.phase))

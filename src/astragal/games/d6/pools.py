@@ -5,7 +5,7 @@ from typing import NamedTuple
 from astragal.games.d6.catalog import catalog
 from astragal.games.d6.sheet import SECRET_OF_AN_NPC, Member, stat_names
 from astragal.games.d6.standing import Standing, build_of, enter
-from astragal.rules import Context, Die, Modifier, Outcome, Reader, step, total_of
+from astragal.rules import Context, Die, Modifier, Outcome, Reader, counted, step, total_of
 
 DICE = {low: Die(6, lit=("success",), failure=low - 1, success=7 - low) for low in range(2, 7)}
 STOPPED = Outcome("stopped", "Stopped", 0, "bad")
@@ -48,7 +48,7 @@ def pool_of(ctx: Context, who: Member, stat: str, kind: str = "", *extra: Modifi
 def successes(ctx: Context, who: str, dice: int, low: int = 5) -> int:
     count = ctx.count(DICE[low], dice, "success")
     if ctx.telling:
-        ctx.tell(f"{who}: {count} success{'' if count == 1 else 'es'}.", rule="D6-01")
+        ctx.tell(f"{who}: {counted(count, 'success', 'successes')}.", rule="D6-01")
     return count
 
 

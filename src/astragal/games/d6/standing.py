@@ -39,10 +39,6 @@ class Standing(Record, tag="standing/1", frozen=True, kw_only=True):
     on_demand: ClassVar[bool] = True
 
     @property
-    def title(self) -> str:
-        return self.name
-
-    @property
     def owner(self) -> str:
         return self.who
 

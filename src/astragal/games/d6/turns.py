@@ -3,18 +3,22 @@
 from astragal.games.d6.harm import go_without_breath
 from astragal.games.d6.sheet import D6Rulings, Member
 from astragal.games.d6.standing import enter, standing
-from astragal.rules import Context, Reader, Refusal, Turn, mark_turn, next_round, this_round
+from astragal.rules import (
+    Context,
+    Reader,
+    Refusal,
+    Turn,
+    mark_turn,
+    next_round,
+    this_round,
+    turn_of,
+)
 
 SIDES = ("First side", "Second side")
 MAIN, MOVE = "main action", "movement"
 ATTACKED = "attacked"
 BUSY = "busy"
 """An action of theirs is waiting for someone, so the other side cannot start yet."""
-
-
-def turn_of(world: Reader, me: Member) -> Turn | None:
-    fight = this_round(world)
-    return fight.turn_of(me) if fight else None
 
 
 def is_down(world: Reader, me: Member) -> str | None:

@@ -1,7 +1,7 @@
 """Cover and armor: what a hit goes through, and what that costs them."""
 
 from astragal.games.mommyship.sheet import Crew, Fighter, Foe, MommyshipRulings, Npc
-from astragal.rules import Condition, Context, Moment, add_to_item
+from astragal.rules import Condition, Context, Moment, add_to_item, reveal
 
 EXPOSED = Condition("exposed", "Out of Cover", "Leaned out to shoot.", rule="MS-31")
 SUIT_CHANGED = Moment[None]("what someone wears has changed, or how fast they breathe in it")
@@ -39,7 +39,7 @@ def through_armor(ctx: Context, who: Fighter, damage: int, anti_armor: bool, pie
     """MS-28, MS-29, MS-R8. A hit shows the table a foe's AP."""
     who = ctx.now(who)
     if isinstance(who, Foe) and "ap" not in who.revealed:
-        who = ctx.change(who, lambda now: now.revealing("ap"))
+        who = reveal(ctx, who, "ap")
     full: int = getattr(who, "ap")  # noqa: B009 - a field of NPCs, a property of crew
     ap = max(0, full - pierces)
     if not full:

@@ -48,6 +48,7 @@ from astragal.rules import (
     Text,
     action,
     question,
+    reveal,
     signed,
     step,
     total_of,
@@ -101,7 +102,7 @@ def _skill_bonus(ctx: Context, who: Fighter, roll: Roll, skill: str) -> Modifier
 def take_aim(ctx: Context, who: Fighter, roll: Roll) -> Aim:
     """Rolling shows the table a foe's number."""
     if isinstance(who, Foe) and roll.stat not in who.revealed:
-        who = ctx.change(who, lambda now: now.revealing(roll.stat))
+        who = reveal(ctx, who, roll.stat)
     number = getattr(who, roll.stat)
     modifiers = [Modifier(roll.stat.title(), number, shown=str(number))]
     if roll.skill:

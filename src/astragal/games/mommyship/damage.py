@@ -35,6 +35,7 @@ from astragal.rules import (
     action,
     counted,
     flag_damage,
+    reveal,
     step,
     this_round,
 )
@@ -167,7 +168,7 @@ def _take(ctx: Context, who: Fighter, damage: int, hit: Hit) -> None:
 
 def _ride(ctx: Context, who: Fighter, rider: Rider) -> None:
     if isinstance(who, Foe) and rider.spares:
-        build = ctx.change(who, lambda now: now.revealing("build")).build
+        build = reveal(ctx, who, "build").build
     else:
         build = "machine" if who.has(MACHINE.id) else "flesh"
     if build in rider.spares:

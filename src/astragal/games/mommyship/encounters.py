@@ -32,24 +32,18 @@ from astragal.rules import (
     end_of,
     first_round,
     mark_turn,
+    mid_fight,
     next_round,
     no_fight,
     pass_time,
+    read_round,
     this_round,
 )
-
-
-def _already_fighting(world: Reader, _: object) -> str | None:
-    return "A fight is under way; end it first." if this_round(world) else None
 
 
 def _not_committing(world: Reader, _: object) -> str | None:
     fight = this_round(world)
     return None if fight and fight.phase == COMMITTING else "No one is committing now."
-
-
-def _fight(world: Reader) -> Round:
-    return world.read(Round, f"round-{world.scene}")
 
 
 def _opening_phase(world: Reader) -> str:
@@ -60,7 +54,7 @@ def _opening_phase(world: Reader) -> str:
     "Start a fight",
     by="gm",
     rules=("MS-20", "MS-21", "MS-22"),
-    unless=_already_fighting,
+    unless=mid_fight,
     icon="aim",
 )
 def start_fight(
@@ -117,7 +111,7 @@ def surprised(ctx: Context, me: Fighter, *, skill: SkillInput = None) -> None:
 
 
 def _roll_for_order(ctx: Context, skill: str | None) -> None:
-    fight = ctx.set(_fight(ctx), phase=IN_ORDER)
+    fight = ctx.set(read_round(ctx), phase=IN_ORDER)
     for each in ctx.present(Fighter):
         if fight.turn_of(each) and (each.foe or not is_aware(each)):
             rank, group = FOES if each.foe else AFTER
@@ -148,7 +142,7 @@ def roll_turn_order(ctx: Context, *, skill: NamedSkill = None) -> None:
 
 def _call_for_rolls(ctx: Context) -> None:
     ctx.tell("Everyone rolls.", rule="MS-20")
-    ctx.set(_fight(ctx), phase=ROLLING_AT_ONCE)
+    ctx.set(read_round(ctx), phase=ROLLING_AT_ONCE)
 
 
 @action(
@@ -162,7 +156,7 @@ def _call_for_rolls(ctx: Context) -> None:
 def commit(ctx: Context, me: Crew, *, plan: Annotated[str, Text("What you will do", 120)]) -> None:
     ctx.tell(plan)
     mark_turn(ctx, me, note=plan)
-    undecided = {turn.id for turn in _fight(ctx).waiting(ctx) if not turn.note}
+    undecided = {turn.id for turn in read_round(ctx).waiting(ctx) if not turn.note}
     if not any(crew.id in undecided and not helpless(ctx, crew) for crew in ctx.present(Crew)):
         _call_for_rolls(ctx)
 
@@ -180,7 +174,7 @@ def go_to_rolls(ctx: Context) -> None:
 
 def _close_round(ctx: Context) -> Round | None:
     """Gives the round, unless the fight has moved on while a question waited."""
-    number = _fight(ctx).number
+    number = read_round(ctx).number
     land_held_hits(ctx)
     pass_time(ctx, ROUND)
     fight = this_round(ctx)

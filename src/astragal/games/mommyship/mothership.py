@@ -13,7 +13,7 @@ from astragal.games.mommyship.items import BANDS, COLUMNS, Armor, Gear, Injury, 
 from astragal.games.mommyship.sheet import SAVES, Crew, Fighter, Foe
 from astragal.games.mommyship.skills import SKILLS
 from astragal.games.mommyship.species import TRAITS_OF
-from astragal.rules import Foreign, Importer, Refusal, foundry_actor, quote, spelt_like
+from astragal.rules import Foreign, Importer, Refusal, foundry_actor, foundry_has, quote, spelt_like
 
 Lists = dict[str, list[Any]]
 SCORES = {"strength": "strength", "speed": "speed", "intellect": "smarts", "combat": "savvy"} | {
@@ -255,7 +255,7 @@ def _foundry_foe(system: Foreign, lists: Lists) -> Foe:
 
 FOUNDRY = Importer(
     "Foundry’s Mothership system",
-    lambda actor: any(actor.at(data).has("stats.combat") for data in ("system", "data")),
+    lambda actor: foundry_has(actor, "stats.combat"),
     _from_foundry,
 )
 

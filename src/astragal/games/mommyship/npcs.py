@@ -12,7 +12,6 @@ from astragal.games.mommyship.rolling import dice_for, roll_dice
 from astragal.games.mommyship.sheet import Contractor, Crew, Foe
 from astragal.games.mommyship.skills import SKILLS
 from astragal.rules import (
-    EVERYONE,
     GM,
     Choice,
     Choices,
@@ -23,6 +22,7 @@ from astragal.rules import (
     Text,
     Toggle,
     action,
+    bring_in,
     counted,
 )
 
@@ -48,10 +48,8 @@ def make_foe(
 ) -> None:
     weapon = Weapon(name=attack, damage=damage, reach=reach, wound=column)
     weapon.check()
-    text = f"{name} waits out of sight." if hidden else f"{name} enters the story."
-    ctx.tell(text, audience=GM if hidden else EVERYONE)
     foe = Foe(name=name, combat=combat, instinct=instinct, ap=ap, weapons=(weapon,), hidden=hidden)
-    ctx.create(foe.having(health=health, maximum_health=health, maximum_wounds=wounds))
+    bring_in(ctx, foe.having(health=health, maximum_health=health, maximum_wounds=wounds))
 
 
 @action("Hire a contractor", by="gm", rules=("MS-54", "MS-R21"), icon="skin", group="Downtime")

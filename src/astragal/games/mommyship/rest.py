@@ -30,10 +30,10 @@ from astragal.rules import (
     action,
     counted,
     end_effects,
+    mid_fight,
     pass_time,
     question,
     step,
-    this_round,
     until_midnight,
 )
 
@@ -132,7 +132,7 @@ def rest_for(ctx: Context, who: tuple[Crew, ...], hours: int) -> list[Crew]:
     "The hours pass. Each player may make a Rest Save, and after 6 hours the hurt try to heal.",
     by="gm",
     rules=("MS-11", "MS-12", "MS-49"),
-    unavailable=lambda world, _: "End the fight first." if this_round(world) else None,
+    unavailable=mid_fight,
     icon="moon",
     group="Downtime",
 )

@@ -29,8 +29,8 @@ from astragal.rules import (
     Targets,
     action,
     counted,
+    mid_fight,
     question,
-    this_round,
 )
 
 IMPLANT_DAYS = 14
@@ -131,7 +131,7 @@ def _unwind(ctx: Context, me: Crew, port: Port) -> None:
     "The days pass, then each player chooses whether to pay.",
     by="gm",
     rules=("MS-54", "MS-18", "MS-R20"),
-    unavailable=lambda world, _: "End the fight first." if this_round(world) else None,
+    unavailable=mid_fight,
     icon="flag",
     group="Downtime",
 )

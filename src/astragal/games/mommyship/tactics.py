@@ -32,12 +32,12 @@ from astragal.rules import (
     Moves,
     Outcome,
     Reader,
-    Round,
     end_of,
     is_due,
     mark_turn,
     next_round,
     pass_time,
+    read_round,
     step,
     then,
     this_round,
@@ -103,7 +103,7 @@ def _muster(ctx: Context, everyone: tuple[str, ...]) -> tuple[bool, bool]:
         ctx.start(start_fight, who=tuple(who.id for who in fighters))
     for who in fighters:
         mark_turn(ctx, who)
-    if (fight := _fight(ctx)).phase == COMMITTING:
+    if (fight := read_round(ctx)).phase == COMMITTING:
         ctx.start(go_to_rolls)
     return fight.phase == IN_ORDER, any(turn.done for turn in fight.turns) or bool(ctx.all(HeldHit))
 
@@ -112,10 +112,6 @@ def _on_the_field(who: Fighter) -> Fighter:
     """What the table has learned of a foe would only keep equal states apart."""
     who = who.having(status="present", hidden=False)
     return who.revealing("ap", "build", "combat", "instinct") if isinstance(who, Foe) else who
-
-
-def _fight(world: Reader) -> Round:
-    return cast(Round, this_round(world))
 
 
 def _finish_round(ctx: Context, tactics: MommyshipTactics) -> Moves:
@@ -142,7 +138,7 @@ def _round(tactics: MommyshipTactics, groups: tuple[tuple[str, ...], ...]) -> tu
 
 @step
 def _acting_together(ctx: Context, everyone: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
-    fight = _fight(ctx)
+    fight = read_round(ctx)
     waiting = tuple(turn.id for turn in fight.order if turn.id in everyone and not turn.done)
     return tuple((id,) for id in waiting) if fight.phase == IN_ORDER else (waiting,)
 
@@ -214,8 +210,8 @@ def _end_round(ctx: Context, tactics: MommyshipTactics) -> Moves:
 
 @step
 def _clear_the_board(ctx: Context) -> None:
-    next_round(ctx, IN_ORDER if _fight(ctx).phase == IN_ORDER else ROLLING_AT_ONCE)
-    ctx.set(_fight(ctx), number=1)
+    next_round(ctx, IN_ORDER if read_round(ctx).phase == IN_ORDER else ROLLING_AT_ONCE)
+    ctx.set(read_round(ctx), number=1)
 
 
 def _turn_over(ctx: Context, id: str) -> None:

@@ -57,10 +57,6 @@ class Box(Record, tag="box/1", frozen=True, kw_only=True):
     on_demand: ClassVar[bool] = True
 
     @property
-    def title(self) -> str:
-        return self.name
-
-    @property
     def rewritable(self) -> str:
         """The fields that mean something for this move."""
         if not self.rolled:

@@ -52,10 +52,6 @@ class Territory(Record, tag="territory/1", frozen=True, kw_only=True):
     shared: ClassVar[bool] = True
 
     @property
-    def title(self) -> str:
-        return self.name
-
-    @property
     def held(self) -> bool:
         """Whether it has been built, and not lost since."""
         return bool(self.needs)
@@ -72,10 +68,6 @@ class Front(Record, tag="front/1", frozen=True, kw_only=True):
 
     removable: ClassVar[bool] = True
 
-    @property
-    def title(self) -> str:
-        return self.name
-
     def audience_of(self, field: str) -> Audience:
         return EVERYONE if self.told else super().audience_of(field)
 
@@ -88,10 +80,6 @@ class Project(Record, tag="project/1", frozen=True, kw_only=True):
 
     shared: ClassVar[bool] = True
     removable: ClassVar[bool] = True
-
-    @property
-    def title(self) -> str:
-        return self.name
 
     @property
     def done(self) -> bool:

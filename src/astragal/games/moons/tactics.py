@@ -21,10 +21,10 @@ from astragal.rules import (
     Moves,
     Outcome,
     Reader,
-    Round,
     Tactics,
     counted,
     first_round,
+    read_round,
     step,
     then,
     this_round,
@@ -185,7 +185,7 @@ def _forget(ctx: Context, id: str) -> None:
 
 @step
 def _count_off(ctx: Context) -> None:
-    left = cast(Round, this_round(ctx))
+    left = read_round(ctx)
     if left.number > 1:
         ctx.add(left, number=-1)
     else:

@@ -35,7 +35,6 @@ from astragal.rules import (
     Offer,
     Reader,
     Refusal,
-    Round,
     Target,
     Targets,
     Text,
@@ -49,7 +48,9 @@ from astragal.rules import (
     keyed,
     mark_turn,
     next_round,
+    read_round,
     refuse,
+    reveal,
     this_round,
 )
 
@@ -82,12 +83,8 @@ def _already_fighting(world: Reader, _: object) -> str | None:
     return "A conflict is under way; end it first." if this_round(world) else None
 
 
-def _conflict(world: Reader) -> Round:
-    return world.read(Round, f"round-{world.scene}")
-
-
 def _on_the_board(world: Reader) -> list[Fighter]:
-    conflict = _conflict(world)
+    conflict = read_round(world)
     return [who for who in world.all(Fighter) if conflict.turn_of(who)]
 
 
@@ -141,7 +138,7 @@ def _plans(world: Reader, me: Fighter) -> dict[str, str]:
 def locked_with(world: Reader, me: Fighter) -> list[str]:
     """Those whom they have fought at close quarters, this turn or last."""
     cases = this_turn(world, ENGAGED, me)
-    return [case.on for case in cases if case.amount >= _conflict(world).number - 1]
+    return [case.on for case in cases if case.amount >= read_round(world).number - 1]
 
 
 def _step(me: Fighter, weapon: Weapon | None, locked: bool) -> int:
@@ -156,7 +153,7 @@ def _speed(ctx: Context, me: Fighter, weapon: Weapon | None) -> tuple[int, int]:
     """An NPC's Physical pool stands in for Dexterity + Wits (W5-R19)."""
     if isinstance(me, Garou):
         return me.dexterity + me.wits, me.dice(weapon.skill) if weapon else 0
-    return ctx.change(me, lambda now: now.revealing("physical")).dice("physical"), 0
+    return reveal(ctx, me, "physical").dice("physical"), 0
 
 
 def rank_of(ctx: Context, me: Fighter, weapon: Weapon | None, locked: bool) -> tuple[int, int, int]:
@@ -166,7 +163,7 @@ def rank_of(ctx: Context, me: Fighter, weapon: Weapon | None, locked: bool) -> t
 
 
 def _move_on(ctx: Context) -> None:
-    conflict = _conflict(ctx)
+    conflict = read_round(ctx)
     waiting = [
         who for who in _taking_part(ctx) if not (who.has(DECLARED.id) or cannot_act(ctx, who))
     ]
@@ -251,13 +248,13 @@ def next_turn(
         tuple[Garou, ...], Targets("Killed someone with no sheet", Garou, _in_crinos, least=0)
     ] = (),
 ) -> None:
-    everyone, number = _taking_part(ctx), _conflict(ctx).number + 1
+    everyone, number = _taking_part(ctx), read_round(ctx).number + 1
     sated = {who.id for who in (*killers, *(who for who in everyone if who.has(KILLED.id)))}
     ctx.tell(f"Turn {number} begins.", rule="W5-19")
     for who in _on_the_board(ctx):
         _let_lapse(ctx, who, "turn")
     next_round(ctx, PLAYERS_DECLARE)
-    ctx.set(_conflict(ctx), turns=tuple(map(_undeclared, everyone)))
+    ctx.set(read_round(ctx), turns=tuple(map(_undeclared, everyone)))
     for who in everyone:
         for exposure in EXPOSED.cases(who):
             keep_burning(ctx, who, exposure)
@@ -283,7 +280,7 @@ def _tally(world: Reader) -> str:
 def close_conflict(ctx: Context) -> None:
     for who in _on_the_board(ctx):
         _let_lapse(ctx, who, "turn", "conflict")
-    for record in filter(None, (_conflict(ctx), standing(ctx))):
+    for record in filter(None, (read_round(ctx), standing(ctx))):
         ctx.remove(record)
 
 

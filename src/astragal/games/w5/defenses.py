@@ -34,6 +34,7 @@ from astragal.rules import (
     is_secret,
     keyed,
     question,
+    reveal,
     this_round,
 )
 
@@ -77,7 +78,7 @@ def arms(world: Reader, who: Fighter) -> tuple[Weapon, ...]:
 
 
 def show_arms(ctx: Context, who: F) -> F:
-    return ctx.change(who, lambda now: now.revealing("weapons")) if who.foe else ctx.now(who)
+    return reveal(ctx, who, "weapons") if who.foe else ctx.now(who)
 
 
 def wielding(weapon: Weapon) -> Approach:

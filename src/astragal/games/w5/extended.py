@@ -55,10 +55,6 @@ class Task(Record, tag="task/1", frozen=True, kw_only=True):
     removable: ClassVar[bool] = True
 
     @property
-    def title(self) -> str:
-        return self.name
-
-    @property
     def progress(self) -> str:
         """What everyone knows of it."""
         rolls = f", {self.rolls} of {self.limit} rolls" if self.limit else ""

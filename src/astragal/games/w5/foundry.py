@@ -35,6 +35,7 @@ from astragal.rules import (
     Item,
     Stock,
     foundry_actor,
+    foundry_has,
     listing,
     quote,
     spelt_like,
@@ -73,8 +74,7 @@ _NATURES = {"mortal": "human", "hunter": "human", "werewolf": "werewolf"}
 
 
 def _recognises(actor: Foreign) -> bool:
-    tracks = ("willpower", "health.aggravated")
-    return any(actor.at(data).has(*tracks) for data in ("system", "data"))
+    return foundry_has(actor, "willpower", "health.aggravated")
 
 
 def _read(actor: Foreign) -> Fighter:

@@ -24,6 +24,7 @@ from astragal.rules import (
     counted,
     either,
     end_of,
+    reveal,
 )
 
 DOWNTIME = "Downtime"
@@ -59,7 +60,7 @@ def treat(
     bonus: Bonus = 0,
 ) -> None:
     if patient.foe:
-        patient = ctx.change(patient, lambda now: now.revealing("health_aggravated"))
+        patient = reveal(ctx, patient, "health_aggravated")
     approach = Approach("intelligence", "medicine", specialty, extra=extra, bonus=bonus)
 
     def build() -> Pool:

@@ -17,6 +17,7 @@ from astragal.rules import (
     Text,
     Toggle,
     action,
+    bring_in,
 )
 
 LARGEST_POOL = 15
@@ -100,8 +101,6 @@ def make_npc(
     weapon: Annotated[str | None, WEAPON_TABLE.choice("Weapon")] = None,
     hidden: Annotated[bool, Toggle("Hidden from the players")] = False,
 ) -> None:
-    text = f"{name} waits out of sight." if hidden else f"{name} enters the story."
-    ctx.tell(text, audience=GM if hidden else EVERYONE)
     npc = Npc(name=name, nature=nature, physical=physical, social=social, mental=mental)
     weapons = (WEAPON_TABLE.of(ctx).row(weapon),) if weapon else ()
-    ctx.create(npc.having(health=health, willpower=willpower, weapons=weapons, hidden=hidden))
+    bring_in(ctx, npc.having(health=health, willpower=willpower, weapons=weapons, hidden=hidden))

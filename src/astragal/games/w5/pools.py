@@ -17,7 +17,7 @@ from astragal.games.w5.traits import (
     trait_name,
 )
 from astragal.games.w5.turns import SHIFTED, frenzied, this_turn
-from astragal.rules import Context, Modifier, Reader, step, total_of
+from astragal.rules import Context, Modifier, Reader, reveal, step, total_of
 
 CIRCUMSTANCES = {
     "not_humans": "Not with ordinary humans",
@@ -118,10 +118,10 @@ def _traits(me: Garou, approach: Approach) -> Iterator[Modifier]:
 def _npc_traits(ctx: Context, npc: Npc, skill: str | None, group: str) -> Modifier:
     """Using a pool shows it to the table."""
     if skill in EVERY_SKILL:
-        npc = ctx.change(npc, lambda now: now.revealing(skill))
+        npc = reveal(ctx, npc, skill)
         if dice := getattr(npc, skill):
             return Modifier(trait_name(skill), dice)
-    npc = ctx.change(npc, lambda now: now.revealing(group))
+    npc = reveal(ctx, npc, group)
     return Modifier(group.title(), getattr(npc, group))
 
 

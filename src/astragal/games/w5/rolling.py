@@ -8,7 +8,18 @@ from msgspec import Struct
 from astragal.games.w5.rulings import ruled
 from astragal.games.w5.sheet import Fighter
 from astragal.games.w5.turns import frenzied
-from astragal.rules import Context, Dice, Die, Outcome, Tally, Throw, WhichDice, question, step
+from astragal.rules import (
+    Context,
+    Dice,
+    Die,
+    Outcome,
+    Tally,
+    Throw,
+    WhichDice,
+    counted,
+    question,
+    step,
+)
 
 T = TypeVar("T")
 
@@ -56,14 +67,14 @@ class Score(Struct, frozen=True, gc=False):
     def __str__(self) -> str:
         if self.brutal_failure:
             return "A Brutal outcome"
-        return f"{self.successes} success{'' if self.successes == 1 else 'es'}"
+        return counted(self.successes, "success", "successes")
 
 
 BRUTAL = Score(0, False, True)
 
 
 def in_dice(count: int) -> str:
-    return f"{count} {'die' if count == 1 else 'dice'}"
+    return counted(count, "die", "dice")
 
 
 def judge(rolled: Score, difficulty: int) -> Outcome:

@@ -200,7 +200,3 @@ class Pack(Record, tag="pack/1", frozen=True, kw_only=True):
     session: Annotated[int, Field("Session", 1, 9999)] = 1
 
     shared: ClassVar[bool] = True
-
-    @property
-    def title(self) -> str:
-        return self.name

@@ -13,6 +13,7 @@ from astragal.rules import (
     Record,
     mark_turn,
     this_round,
+    turn_of,
 )
 
 FRENZY = Condition(
@@ -75,7 +76,7 @@ def helpless(_: Reader | None, who: Fighter) -> str | None:
 
 
 def has_acted(world: Reader, who: Fighter) -> str | None:
-    turn = (conflict := this_round(world)) and conflict.turn_of(who)
+    turn = turn_of(world, who)
     return f"{who.name} has acted this turn." if turn and turn.done else None
 
 
