@@ -14,8 +14,9 @@ from astragal.rules.game import Game
 from astragal.rules.props import Countdown
 from astragal.rules.records import Character, Record
 from astragal.table import Seat, View
-from astragal.table.changes import labelled_fields, stated
-from astragal.table.corrections import GMS_FIELDS, add_item, edit, remove_item
+from astragal.table.changes import stated
+from astragal.table.correctable import fields_to_correct
+from astragal.table.corrections import add_item, edit, remove_item
 
 MENU = "fields"
 
@@ -48,9 +49,7 @@ def _find(visit: Visit, form: Reading) -> tuple[Game, list[Record]]:
 
 
 def _corrections(game: Game, seat: Seat, record: Record) -> Iterator[tuple[Entry, Doing]]:
-    for name, field in labelled_fields(game, record).items():
-        if not record.shows(seat.viewer, name) or (name in GMS_FIELDS and not seat.gm):
-            continue
+    for name, field in fields_to_correct(game, seat, record).items():
         value, ways = getattr(record, name), list[tuple[str, str, dict[str, dict[str, str]]]]()
         if name in item_kinds(type(record)):
             ways += [(add_item.id, f"{field.label}: add one", {})] * (not field.closed)
@@ -72,8 +71,7 @@ def _corrections(game: Game, seat: Seat, record: Record) -> Iterator[tuple[Entry
 
 def _menu(visit: Visit, form: Reading) -> tuple[Menu, dict[str, Doing]]:
     game, records = _find(visit, form)
-    own = (record for record in records if visit.seat.runs(record))
-    found = [each for record in own for each in _corrections(game, visit.seat, record)]
+    found = [each for record in records for each in _corrections(game, visit.seat, record)]
     menu = Menu([entry for entry, _ in found], page=form.pages.get(MENU, 0))
     return menu, {entry.key: correction for entry, correction in found}
 

@@ -14,8 +14,7 @@ from astragal.rules.fields import item_kinds
 from astragal.rules.inputs import read_number
 from astragal.rules.items import keyed
 from astragal.table import Act, Cancel, Reply, Take, Undo
-from astragal.table.changes import labelled_fields
-from astragal.table.corrections import GMS_FIELDS
+from astragal.table.correctable import fields_to_correct
 from astragal.table.house_rules import departures
 from astragal.table.reckoning import never
 from astragal.table.requests import NEW, Request
@@ -107,10 +106,9 @@ def editor(call: Call) -> Response:
     rows = [
         (record, name, field)
         for record in records
-        if record is not None and seat.runs(record)
-        for name, field in labelled_fields(screen.game, record).items()
-        if (name in wanted or not wanted) and (seat.gm or name not in GMS_FIELDS)
-        if record.shows(seat.viewer, name)
+        if record is not None
+        for name, field in fields_to_correct(screen.game, seat, record).items()
+        if name in wanted or not wanted
     ]
     if not rows:
         raise NotFound("That is not yours to correct; ask its player or the GM.")

@@ -1,11 +1,11 @@
-"""Doors, walls and cover, and a character's own weapons and armor."""
+"""Doors, walls and cover."""
 
 from typing import Annotated, ClassVar
 
 from astragal.games.below.aiming import no_attack_now
 from astragal.games.below.attacks import weapons
 from astragal.games.below.harm import dice_over
-from astragal.games.below.items import WEAPON_TABLE, Armor, Gift
+from astragal.games.below.items import Gift
 from astragal.games.below.powers import gift_blow, plain_attack
 from astragal.games.below.rolling import shown
 from astragal.games.below.sheet import Creature, Fighter, Person
@@ -14,7 +14,6 @@ from astragal.games.below.terms import PHYSICAL
 from astragal.games.below.turns import (
     cannot_act,
     cannot_pay,
-    not_in_a_fight,
     spend,
 )
 from astragal.rules import (
@@ -22,9 +21,7 @@ from astragal.rules import (
     Context,
     Field,
     Item,
-    Offer,
     Outcome,
-    Own,
     Reader,
     Record,
     RuleTable,
@@ -32,8 +29,6 @@ from astragal.rules import (
     Text,
     Toggle,
     action,
-    change_item,
-    give_item,
     refuse,
 )
 
@@ -192,55 +187,3 @@ def attack_thing(
     levels = roll_dice(ctx, me, blow, Wall("Hardness", thing.hardness, thing.levels), False)
     ctx.settle(levels)
     _wear_down(ctx, thing, levels)
-
-
-@action(
-    "Pick up a weapon",
-    "Or add one of your own on the sheet.",
-    rules=("BE-29", "BE-R9"),
-    unavailable=cannot_act,
-    icon="plus",
-    group="Downtime",
-)
-def take_weapon(
-    ctx: Context,
-    me: Person,
-    *,
-    weapon: Annotated[str, WEAPON_TABLE.choice("Weapon")],
-) -> None:
-    taken = WEAPON_TABLE.of(ctx).row(weapon)
-    spend(ctx, me, f"Picks up a {taken.name.lower()}")
-    give_item(ctx, me, "weapons", taken)
-
-
-@action(
-    "Put on armor",
-    "Whatever covers the same Zone comes off.",
-    rules=("BE-38",),
-    offers=lambda _, me: [
-        Offer(f"Put on {each.name}", {"armor": each.key}) for each in me.armor if not each.worn
-    ],
-    unavailable=not_in_a_fight,
-    icon="shield",
-    group="Downtime",
-)
-def wear(ctx: Context, me: Fighter, *, armor: Annotated[Armor, Own("Armor", "armor")]) -> None:
-    def worn(each: Armor) -> bool:
-        return each.key == armor.key or (each.worn and not {*each.zones} & {*armor.zones})
-
-    ctx.set(me, armor=tuple(each.having(worn=worn(each)) for each in me.armor))
-
-
-@action(
-    "Repair armor",
-    "The GM says what it takes.",
-    rules=("BE-39",),
-    offers=lambda _, me: [
-        Offer(f"Repair {a.name}", {"armor": a.key}) for a in me.armor if a.levels < a.full
-    ],
-    unavailable=not_in_a_fight,
-    icon="shield",
-    group="Downtime",
-)
-def repair(ctx: Context, me: Fighter, *, armor: Annotated[Armor, Own("Armor", "armor")]) -> None:
-    change_item(ctx, me, "armor", armor, lambda now: now.having(levels=now.full))

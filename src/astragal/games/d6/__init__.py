@@ -31,10 +31,8 @@ GAME = Game(
     order=5,
     records=(Member, Standing, Catalog, Capture, checks.Trap, items.Dropped),
     rulings=D6Rulings,
-    actions=(
-        *CREATION.actions,
-        *actions_in(checks, attacks, holds, fights, contests, captures, items, shop, points),
-        *actions_in(narrating),
+    actions=actions_in(
+        checks, attacks, holds, fights, contests, captures, items, shop, points, narrating
     ),
     rolls=(plain_check, plain_contest),
     creation=CREATION,

@@ -7,7 +7,7 @@ from astragal.games.d6.opposing import ATTACKER, DEFENDER
 from astragal.games.d6.pools import STOPPED, declare
 from astragal.games.d6.sheet import Member
 from astragal.games.d6.standing import enter, standing
-from astragal.games.d6.strikes import THROWN, attack_pool, land, strike, weapons
+from astragal.games.d6.strikes import THROWN, attack_pool, land, strike, weapon_names, weapons
 from astragal.games.d6.turns import (
     ATTACKED,
     MAIN,
@@ -81,9 +81,7 @@ def attack(
     ctx: Context,
     me: Member,
     *,
-    weapon: Annotated[
-        str, Choice("With", lambda world, me: {k: w.name for k, w in weapons(world, me).items()})
-    ] = "unarmed",
+    weapon: Annotated[str, Choice("With", weapon_names)] = "unarmed",
     target: Annotated[Member, Target("Against", Member)],
     all_out: Annotated[bool, Toggle("All-out", note="+3d6, but no defense or cover")] = False,
 ) -> None:

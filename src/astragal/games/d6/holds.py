@@ -6,7 +6,7 @@ from astragal.games.d6.catalog import USES, catalog
 from astragal.games.d6.pools import pool_of, throw_with_help
 from astragal.games.d6.sheet import Member, stat_names
 from astragal.games.d6.standing import Hold, build_of, enter, standing, those_here
-from astragal.games.d6.strikes import UNARMED, attack_pool, land, strike, weapons
+from astragal.games.d6.strikes import UNARMED, attack_pool, land, strike, weapon_names, weapons
 from astragal.games.d6.turns import (
     BUSY,
     MAIN,
@@ -68,9 +68,7 @@ def hold(
     main: Annotated[str, Choice("Then, as your main action", HELD)] = "attack",
     weapon: Annotated[
         str,
-        Choice(
-            "To attack with", lambda world, me: {k: w.name for k, w in weapons(world, me).items()}
-        ),
+        Choice("To attack with", weapon_names),
     ] = UNARMED,
     move: Annotated[bool, Toggle("Hold your movement")] = False,
 ) -> None:

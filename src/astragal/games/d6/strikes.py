@@ -42,6 +42,10 @@ def weapons(world: Reader, me: Member) -> dict[str, Weapon]:
     }
 
 
+def weapon_names(world: Reader, me: Member) -> dict[str, str]:
+    return {key: weapon.name for key, weapon in weapons(world, me).items()}
+
+
 def attack_pool(ctx: Context, me: Member, weapon: Weapon, all_out: bool = False) -> Pool:
     """D6-10."""
     all_out = all_out or standing(ctx, me).stance == "attack"

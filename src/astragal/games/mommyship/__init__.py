@@ -67,7 +67,6 @@ GAME = Game(
     records=(Crew, Foe, Contractor, ranges.Distance, damage.HeldHit, oxygen.LifeSupport),
     rulings=MommyshipRulings,
     actions=(
-        *CREATION.actions,
         draw_patch,
         *actions_in(*_PLAY),
         let_time_pass,

@@ -6,7 +6,8 @@ from typing import Annotated
 import msgspec
 
 from astragal.games.mommyship.edges import ROLL_TAGS
-from astragal.games.mommyship.items import Armor, Price, Weapon, check_dice
+from astragal.games.mommyship.items import Armor, Price, Weapon
+from astragal.games.mommyship.written_dice import check_dice
 from astragal.rules import Field, Item, Reader, RuleTable, load
 
 WORKS_AS = {"": "Nothing more", "antirad": "Antirad", "zen": "Zenzetrine", "clotted": "Quickoag"}

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 from astragal.games.mommyship.edges import Edges, Source, edges_of, situation
-from astragal.games.mommyship.items import read_dice
 from astragal.games.mommyship.panic import roll_panic
 from astragal.games.mommyship.ranges import close_crew
 from astragal.games.mommyship.rolling import (
@@ -23,6 +22,7 @@ from astragal.games.mommyship.sheet import (
     STATS,
     Contractor,
     Crew,
+    Everyone,
     Fighter,
     Foe,
     MommyshipRulings,
@@ -31,6 +31,7 @@ from astragal.games.mommyship.sheet import (
 from astragal.games.mommyship.skills import SKILLS, tier_of
 from astragal.games.mommyship.stress import gain_stress
 from astragal.games.mommyship.turns import has_fallen, helpless, take_turn
+from astragal.games.mommyship.written_dice import read_dice
 from astragal.rules import (
     Choice,
     Context,
@@ -44,7 +45,6 @@ from astragal.rules import (
     Outcome,
     Reader,
     Refusal,
-    Targets,
     Text,
     action,
     question,
@@ -308,7 +308,7 @@ def called_check(
 def call_for_roll(
     ctx: Context,
     *,
-    who: Annotated[tuple[Crew, ...], Targets("Who", Crew, everyone=True)],
+    who: Everyone,
     stat: Stat = "fear",
     edge: EdgeInput = "none",
     stress: StressInput = "1",

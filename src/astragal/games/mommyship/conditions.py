@@ -8,7 +8,7 @@ from astragal.games.mommyship.checks import CLOSE_SAVE_FAILED, SKILL_USED, Roll,
 from astragal.games.mommyship.edges import Source, with_edge
 from astragal.games.mommyship.panic import PANIC_TABLE, Panic, afflict
 from astragal.games.mommyship.rolling import CRITICAL_FAILURE, CRITICAL_SUCCESS, DIE_READ
-from astragal.games.mommyship.sheet import Crew
+from astragal.games.mommyship.sheet import Crew, Everyone
 from astragal.games.mommyship.stress import gain_stress
 from astragal.games.mommyship.turns import FIGHTING, is_aware
 from astragal.rules import (
@@ -20,7 +20,6 @@ from astragal.rules import (
     Outcome,
     Reader,
     Target,
-    Targets,
     action,
     this_round,
 )
@@ -136,7 +135,7 @@ def meet(
     ctx: Context,
     *,
     met: Met,
-    who: Annotated[tuple[Crew, ...], Targets("Who", Crew, everyone=True)],
+    who: Everyone,
 ) -> None:
     ctx.tell(f"They meet {MEETINGS[met].lower()}.")
     introduce(ctx, who, met)

@@ -4,12 +4,13 @@ from typing import Annotated
 
 from astragal.games.mommyship.classes import CLASS_TABLE, class_problem, one_skill, pick_class
 from astragal.games.mommyship.conditions import introduce
-from astragal.games.mommyship.items import Gear, credits, most_of, read_dice
+from astragal.games.mommyship.items import Gear, credits
 from astragal.games.mommyship.rolling import D100, dice_for, roll_dice
 from astragal.games.mommyship.sheet import SAVES, STATS, Crew, MommyshipRulings
 from astragal.games.mommyship.shopping import PAMPHLET, equip
 from astragal.games.mommyship.skills import MASTER, SKILLS
 from astragal.games.mommyship.species import IMMUNITIES, TRAITS_OF
+from astragal.games.mommyship.written_dice import most_of, read_dice
 from astragal.rules import (
     Choice,
     Context,

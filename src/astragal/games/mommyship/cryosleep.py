@@ -4,7 +4,7 @@ from typing import Annotated
 
 from astragal.games.mommyship.edges import with_edge
 from astragal.games.mommyship.oxygen import share_the_air
-from astragal.games.mommyship.sheet import Crew
+from astragal.games.mommyship.sheet import Crew, Everyone
 from astragal.games.mommyship.species import is_immune
 from astragal.games.mommyship.turns import CRYOSLEEP
 from astragal.rules import DAY, Condition, Context, Number, Targets, action, time_now
@@ -18,9 +18,7 @@ SLEEPERS = Targets("Who", Crew, lambda me, _: CRYOSLEEP.cases(me), statuses=("aw
 
 
 @action("Cryosleep", by="gm", rules=("MS-12", "MS-40"), icon="moon", group="Survival")
-def enter_cryosleep(
-    ctx: Context, *, who: Annotated[tuple[Crew, ...], Targets("Who", Crew, everyone=True)]
-) -> None:
+def enter_cryosleep(ctx: Context, *, who: Everyone) -> None:
     ctx.tell("The pods close.", rule="MS-40")
     for me in who:
         ctx.set(CRYOSLEEP.give(ctx, me), status="away")

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, NamedTuple
 from astragal.games.mommyship.armor import through_armor, through_cover, through_proofing
 from astragal.games.mommyship.checks import Roll, passes
 from astragal.games.mommyship.edges import Source
-from astragal.games.mommyship.items import COLUMNS, read_dice
+from astragal.games.mommyship.items import COLUMNS
 from astragal.games.mommyship.ranges import band_between
 from astragal.games.mommyship.rolling import MARKS, roll_dice, roll_twice
 from astragal.games.mommyship.sheet import Contractor, Fighter, Foe
@@ -20,6 +20,7 @@ from astragal.games.mommyship.turns import (
     round_end,
 )
 from astragal.games.mommyship.wounds import BLEEDING, hurt, set_alight, wound
+from astragal.games.mommyship.written_dice import read_dice
 from astragal.rules import (
     Choice,
     Condition,

@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any
 
-from astragal.games.mommyship.items import check_dice
 from astragal.games.mommyship.ranges import check_reach, step_up_to
 from astragal.games.mommyship.rolling import TABLE_D10, dice_for, roll_dice
 from astragal.games.mommyship.sheet import Crew, Fighter, MommyshipRulings
@@ -16,6 +15,7 @@ from astragal.games.mommyship.turns import (
     has_fallen,
     take_turn,
 )
+from astragal.games.mommyship.written_dice import check_dice
 from astragal.rules import (
     GM,
     MINUTE,

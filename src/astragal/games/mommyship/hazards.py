@@ -17,7 +17,7 @@ from astragal.games.mommyship.oxygen import (
     has_a_filter,
 )
 from astragal.games.mommyship.rolling import roll_dice
-from astragal.games.mommyship.sheet import SAVES, STATS, Crew
+from astragal.games.mommyship.sheet import SAVES, STATS, Crew, Everyone
 from astragal.games.mommyship.species import is_immune
 from astragal.games.mommyship.stress import losing
 from astragal.games.mommyship.turns import (
@@ -39,7 +39,6 @@ from astragal.rules import (
     Effect,
     Number,
     Reader,
-    Targets,
     action,
     counted,
     end_effects,
@@ -205,7 +204,6 @@ HAZARDS = {
     "scarce_water": Hazard(THIRSTY),
     "hard_at_work": Hazard(HARD_AT_WORK, "Hard at work, with life support off"),
 }
-Everyone = Annotated[tuple[Crew, ...], Targets("Who", Crew, everyone=True)]
 
 
 def _of(hazard: str, me: Crew) -> Iterator[Effect]:

@@ -9,10 +9,11 @@ from typing import Any
 
 from astragal.games.mommyship.catalog import ARMOR, WEAPONS
 from astragal.games.mommyship.classes import CLASSES
-from astragal.games.mommyship.items import BANDS, COLUMNS, Armor, Gear, Injury, Weapon, read_dice
+from astragal.games.mommyship.items import BANDS, COLUMNS, Armor, Gear, Injury, Weapon
 from astragal.games.mommyship.sheet import SAVES, Crew, Fighter, Foe
 from astragal.games.mommyship.skills import SKILLS
 from astragal.games.mommyship.species import TRAITS_OF
+from astragal.games.mommyship.written_dice import read_dice
 from astragal.rules import Foreign, Importer, Refusal, foundry_actor, foundry_has, quote, spelt_like
 
 Lists = dict[str, list[Any]]

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from astragal.games.mommyship.death import death_save
 from astragal.games.mommyship.edges import ROLL_TAGS, Edges, edges_of, give_edge, situation
-from astragal.games.mommyship.items import check_dice
 from astragal.games.mommyship.ranges import close_crew
 from astragal.games.mommyship.rolling import MARKS, roll_dice
-from astragal.games.mommyship.sheet import Crew
+from astragal.games.mommyship.sheet import Crew, Everyone
 from astragal.games.mommyship.stress import gain_stress, shift_minimum
 from astragal.games.mommyship.turns import is_aware
+from astragal.games.mommyship.written_dice import check_dice
 from astragal.rules import (
     Context,
     Die,
@@ -26,7 +26,6 @@ from astragal.rules import (
     Row,
     Rows,
     RuleTable,
-    Targets,
     action,
     load,
     question,
@@ -219,7 +218,7 @@ def called_panic(ctx: Context, me: Crew, *, edge: EdgeInput = "none") -> None:
 def call_for_panic(
     ctx: Context,
     *,
-    who: Annotated[tuple[Crew, ...], Targets("Who", Crew, everyone=True)],
+    who: Everyone,
     edge: EdgeInput = "none",
 ) -> None:
     for crew in who:

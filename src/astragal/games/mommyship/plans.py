@@ -19,11 +19,12 @@ from astragal.games.mommyship.attacks import (
 from astragal.games.mommyship.checks import Aim, take_aim
 from astragal.games.mommyship.death import LETHAL
 from astragal.games.mommyship.first_aid import fleeting, recover
-from astragal.games.mommyship.items import BANDS, Armor, Weapon, read_dice
+from astragal.games.mommyship.items import BANDS, Armor, Weapon
 from astragal.games.mommyship.ranges import MOVED, band_between, cannot_move, move, steps
 from astragal.games.mommyship.sheet import Crew, Fighter, Foe
 from astragal.games.mommyship.turns import SENSELESS, helpless
 from astragal.games.mommyship.wounds import BLEEDING
+from astragal.games.mommyship.written_dice import read_dice
 from astragal.rules import (
     Action,
     Combat,

@@ -13,7 +13,7 @@ from astragal.games.mommyship.checks import (
 from astragal.games.mommyship.edges import Source
 from astragal.games.mommyship.hazards import EXHAUSTED, ON_THE_MOVE
 from astragal.games.mommyship.rolling import RESULTS, Reading
-from astragal.games.mommyship.sheet import SAVES, Crew, MommyshipRulings
+from astragal.games.mommyship.sheet import SAVES, Crew, Everyone, MommyshipRulings
 from astragal.games.mommyship.turns import FLEETING, UNDER_THE_CUP, is_aware
 from astragal.games.mommyship.wounds import BURNING
 from astragal.rules import (
@@ -26,7 +26,6 @@ from astragal.rules import (
     OneOf,
     Option,
     Outcome,
-    Targets,
     action,
     counted,
     end_effects,
@@ -139,7 +138,7 @@ def rest_for(ctx: Context, who: tuple[Crew, ...], hours: int) -> list[Crew]:
 def rest(
     ctx: Context,
     *,
-    who: Annotated[tuple[Crew, ...], Targets("Who", Crew, everyone=True)],
+    who: Everyone,
     hours: Hours = 8,
     place: Place = "safe",
     skill: NamedSkill = None,

@@ -2,8 +2,8 @@
 
 from typing import Annotated, NamedTuple
 
-from astragal.games.mommyship.items import read_dice
 from astragal.games.mommyship.sheet import MommyshipRulings
+from astragal.games.mommyship.written_dice import read_dice
 from astragal.rules import (
     Character,
     Context,

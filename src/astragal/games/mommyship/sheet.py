@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 from astragal.games.mommyship.items import Armor, Gear, Injury, Weapon, credits
 from astragal.games.mommyship.skills import SKILLS as SKILLS
 from astragal.games.mommyship.skills import tier_of
-from astragal.rules import Affected, Character, Field, Part, Reader, Rulings, Stock
+from astragal.rules import Affected, Character, Field, Part, Reader, Rulings, Stock, Targets
 
 STATS = {stat: stat.title() for stat in ("strength", "speed", "smarts", "savvy")}
 SAVES = {save: save.title() for save in ("sanity", "fear", "body")}
@@ -152,3 +152,6 @@ class MommyshipRulings(Rulings, tag="rulings/1", frozen=True, kw_only=True):
         int, Field("A month’s pay for a point of Instinct", 0, 99_999, rule="MS-R21")
     ] = 300
     wound_pay: Annotated[int, Field("A month’s pay for a Wound", 0, 99_999, rule="MS-R21")] = 750
+
+
+Everyone = Annotated[tuple[Crew, ...], Targets("Who", Crew, everyone=True)]

@@ -17,7 +17,7 @@ from astragal.games.mommyship.checks import Roll, SkillInput, announce, face_the
 from astragal.games.mommyship.edges import give_edge, situation
 from astragal.games.mommyship.items import Armor, Gear, Weapon, credits
 from astragal.games.mommyship.rolling import FAILURE, RESULTS, SUCCESS
-from astragal.games.mommyship.sheet import MOST_CREDITS, Crew
+from astragal.games.mommyship.sheet import MOST_CREDITS, Crew, Everyone
 from astragal.games.mommyship.turns import (
     STRAINING,
     cannot_act,
@@ -41,7 +41,6 @@ from astragal.rules import (
     Reader,
     Refusal,
     Target,
-    Targets,
     Toggle,
     action,
     change_item,
@@ -167,7 +166,7 @@ def give_credits(
 def pay_crew(
     ctx: Context,
     *,
-    who: Annotated[tuple[Crew, ...], Targets("Who", Crew, everyone=True)],
+    who: Everyone,
     amount: Annotated[
         int, Number("Credits each", -MOST_CREDITS, MOST_CREDITS, note="Under 0 is a bill")
     ] = 1000,

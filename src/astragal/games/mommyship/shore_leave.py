@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from astragal.games.mommyship.checks import Roll, face_the_cost, roll_in_passing
-from astragal.games.mommyship.items import DEAREST, check_dice, credits
+from astragal.games.mommyship.items import DEAREST, credits
 from astragal.games.mommyship.rest import rest_for
 from astragal.games.mommyship.rolling import (
     CRITICAL_SUCCESS,
@@ -12,9 +12,17 @@ from astragal.games.mommyship.rolling import (
     roll_dice,
     roll_twice,
 )
-from astragal.games.mommyship.sheet import MAXIMUM_STRESS, SAVES, STATS, Crew, MommyshipRulings
+from astragal.games.mommyship.sheet import (
+    MAXIMUM_STRESS,
+    SAVES,
+    STATS,
+    Crew,
+    Everyone,
+    MommyshipRulings,
+)
 from astragal.games.mommyship.training import IMPLANT, fit_implants
 from astragal.games.mommyship.turns import is_aware
+from astragal.games.mommyship.written_dice import check_dice
 from astragal.rules import (
     EDGES,
     Context,
@@ -26,7 +34,6 @@ from astragal.rules import (
     OneOf,
     Option,
     RuleTable,
-    Targets,
     action,
     counted,
     mid_fight,
@@ -139,7 +146,7 @@ def shore_leave(
     ctx: Context,
     *,
     port: PortInput = "C",
-    who: Annotated[tuple[Crew, ...], Targets("Who", Crew, everyone=True)],
+    who: Everyone,
     days: Annotated[int | None, Number("Days", 1, 365, note="Leave empty to roll")] = None,
 ) -> None:
     if days is None:

@@ -3,14 +3,13 @@
 from typing import Annotated
 
 from astragal.games.mommyship.rolling import roll_dice
-from astragal.games.mommyship.sheet import MAXIMUM_STRESS, SAVES, STATS, Crew
+from astragal.games.mommyship.sheet import MAXIMUM_STRESS, SAVES, STATS, Crew, Everyone
 from astragal.rules import (
     GM,
     Context,
     OneOf,
     Option,
     Stock,
-    Targets,
     Text,
     action,
     keyed,
@@ -64,7 +63,7 @@ def gain_stress(ctx: Context, who: Crew, amount: int, rolled: str | None = None)
 def give_stress(
     ctx: Context,
     *,
-    who: Annotated[tuple[Crew, ...], Targets("Who", Crew, everyone=True)],
+    who: Everyone,
     amount: Annotated[str, Text("Stress, such as 2 or 1d5", 12)] = "1",
 ) -> None:
     for crew in who:

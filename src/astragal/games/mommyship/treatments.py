@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 from astragal.games.mommyship.conditions import lasting
 from astragal.games.mommyship.death import LETHAL
 from astragal.games.mommyship.edges import give_edge
-from astragal.games.mommyship.items import Injury, Price, check_dice, credits
+from astragal.games.mommyship.items import Injury, Price, credits
 from astragal.games.mommyship.panic import CONDITIONS, afflict
 from astragal.games.mommyship.rolling import D100, roll_dice
 from astragal.games.mommyship.sheet import Crew
@@ -15,6 +15,7 @@ from astragal.games.mommyship.shopping import spend
 from astragal.games.mommyship.stress import lose, shift_minimum
 from astragal.games.mommyship.turns import DYING, INERT, UNDER_THE_CUP
 from astragal.games.mommyship.wounds import BLEEDING, BURNING, NEEDS_SURGERY
+from astragal.games.mommyship.written_dice import check_dice
 from astragal.rules import (
     DAY,
     HOUR,

@@ -9,7 +9,7 @@ from astragal.games.mommyship.armor import SUIT_CHANGED, through_proofing, wear_
 from astragal.games.mommyship.checks import SKILL_USED
 from astragal.games.mommyship.death import LETHAL, death_save, die
 from astragal.games.mommyship.edges import ROLL_TAGS, Source, edges_of, give_edge
-from astragal.games.mommyship.items import COLUMNS, Injury, check_dice, most_of
+from astragal.games.mommyship.items import COLUMNS, Injury
 from astragal.games.mommyship.overdose import DOSE, overdoses
 from astragal.games.mommyship.ranges import PARALYZED, close_crew
 from astragal.games.mommyship.rolling import MARKS, TABLE_D10, roll_dice
@@ -24,6 +24,7 @@ from astragal.games.mommyship.turns import (
     has_fallen,
     round_end,
 )
+from astragal.games.mommyship.written_dice import check_dice, most_of
 from astragal.rules import (
     EVERYONE,
     FALLEN,

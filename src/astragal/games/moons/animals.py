@@ -28,7 +28,6 @@ from astragal.rules import (
     Choice,
     Condition,
     Context,
-    Offer,
     OneOf,
     Option,
     Outcome,
@@ -246,9 +245,7 @@ DRAGON = Anima(
 HOARD = Condition("hoard", "Hoard", "Remove this if you lose it.", rule="MO-96")
 
 
-@granted(DRAGON)(
-    "Name your hoard", offers=lambda _, me: [Offer("Name your hoard")] * (not me.has(HOARD.id))
-)
+@granted(DRAGON)("Name your hoard", when=lambda _, me: not me.has(HOARD.id))
 def name_hoard(ctx: Context, me: Changed, *, thing: Annotated[str, Text("What it is", 60)]) -> None:
     HOARD.give(ctx, me, name=f"Hoard: {thing}")
 

@@ -56,7 +56,7 @@ Flank = Annotated[
 ]
 Advantage = Annotated[bool, Toggle("Something in your favor", note="+1, if the World agrees")]
 Obstacle = Annotated[int, Number("Something in your way", 0, 3, note="−1; rarely more")]
-Condition = Annotated[
+Troubled = Annotated[
     bool, Toggle("A condition interferes", note="−1", when=lambda _, me: troubles(me))
 ]
 Wounded = Annotated[bool, Toggle("Your injury interferes", note="−1", when=is_wounded)]
@@ -78,7 +78,7 @@ def _common_inputs(box: str) -> dict[str, tuple[object, object]]:
         "flank": (Flank, None),
         "advantage": (Advantage, False),
         "obstacle": (Obstacle, 0),
-        "condition": (Condition, False),
+        "condition": (Troubled, False),
         "wounded": (Wounded, False),
     }
 
@@ -155,33 +155,25 @@ def move(
 def granted(ability: Ability) -> Callable[..., Callable[[Rule], Action]]:
     """Like `action`, for one that only those with the ability are offered and may take."""
 
+    def lacks_it(_: Reader, me: Changed) -> str | None:
+        if me.has(ability.id):
+            return None
+        return f"That takes {ability.name}, which {me.name} does not have."
+
     def declare(
         label: str = ability.name,
         about: str = ability.text,
         *,
         rules: tuple[str, ...] = (),
-        offers: Offers | None = None,
-        unavailable: WhyNot | None = None,
         group: str = OWN,
         icon: str = "moon",
         **more: Any,
     ) -> Callable[[Rule], Action]:
-        def buttons(world: Reader, me: Changed) -> Iterable[Offer]:
-            if not me.has(ability.id):
-                return []
-            return offers(world, me) if offers else [Offer(label)]
-
-        def cannot(world: Reader, me: Changed) -> str | None:
-            if not me.has(ability.id):
-                return f"That takes {ability.name}, which {me.name} does not have."
-            return unavailable(world, me) if unavailable else None
-
         return action(
             label,
             about,
             rules=tuple(dict.fromkeys((ability.rule, *rules))),
-            offers=buttons,
-            unavailable=cannot,
+            unless=lacks_it,
             group=group,
             icon=icon,
             **more,

@@ -60,10 +60,6 @@ def _why_not(world: Reader, me: Garou, power: Power) -> str | None:
     return either(helpless, in_frenzy, lost_the_wolf)(world, me)
 
 
-def _check(world: Reader, me: Garou, power: Power) -> None:
-    refuse(_why_not(world, me, power))
-
-
 def _pay(ctx: Context, me: Garou, power: Power) -> Outcome | None:
     """None if it can no longer be used. Its own checks do not change its pool (W5-R2)."""
     if reason := _why_not(ctx, ctx.now(me), power):
@@ -114,7 +110,7 @@ def use_gift(
     bonus: Bonus = 0,
     their_extra: TheirExtra = 0,
 ) -> None:
-    _check(ctx, me, gift)
+    refuse(_why_not(ctx, me, gift))
     approach = _approach(gift, specialty, harmful, extra, bonus)
 
     def build() -> Pool:
@@ -165,7 +161,7 @@ def perform_rite(
     how: How = "roll",
     bonus: Bonus = 0,
 ) -> None:
-    _check(ctx, me, rite)
+    refuse(_why_not(ctx, me, rite))
 
     def build() -> Pool:
         pool = build_pool(ctx, me, _approach(rite, specialty, False, extra, bonus))
@@ -212,7 +208,7 @@ def invoke(
     ],
 ) -> None:
     called = _unrolled(me)[power]
-    _check(ctx, me, called)
+    refuse(_why_not(ctx, me, called))
     ctx.declare(called.name, called.cost, dice=in_checks(called.checks))
     if result := _pay(ctx, me, called):
         ctx.settle(result.key)
