@@ -22,16 +22,14 @@ GAMES = ["moons", "mommyship", "w5", "below", "d6"]
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
-def new_table(prefix=""):
+def new_table(prefix="", where=IN_MEMORY):
     tokens = count()
-    return Table(
-        Database(IN_MEMORY), RandomDice(0), lambda: f"{prefix}{next(tokens)}", lambda: NOON
-    )
+    return Table(Database(where), RandomDice(0), lambda: f"{prefix}{next(tokens)}", lambda: NOON)
 
 
 class Evening(_Runner):
-    def __init__(self, game):
-        script, table = read_script(EXAMPLES / game / "evening.toml"), new_table()
+    def __init__(self, game, table=None):
+        script, table = read_script(EXAMPLES / game / "evening.toml"), table or new_table()
         table.dice = RandomDice(script.seed)
         super().__init__(table, find_game(game), set_up(table, find_game(game), script))
         self.steps, self.done = script.step, 0

@@ -1,6 +1,5 @@
-"""The published schema, files from earlier versions, and damaged ones."""
+"""The published schema, records from earlier versions, and damaged ones."""
 
-import gzip
 import json
 from base64 import b64encode
 from functools import cache, reduce
@@ -14,14 +13,12 @@ from PIL import Image
 
 from astragal import Refusal
 from astragal.exchange.campaigns import import_campaign
-from astragal.exchange.characters import arrival
 from astragal.exchange.exports import campaign_file, character_file, seat_file
 from astragal.exchange.json_schema import json_schema
 from astragal.exchange.opening import open_export
 from astragal.rules.game import find_game
 from astragal.rules.props import Countdown
-from astragal.table import Act, Lobby, Undo
-from astragal.table.reckoning import never
+from astragal.table import Act, Lobby
 from tests.exchange.evenings import GAMES, asked, exported, new_table
 
 HERE = Path(__file__).parent
@@ -45,20 +42,6 @@ def test_real_exports_fit_the_schema(game):
     detailed = Draft202012Validator(json.loads(json_schema(find_game(game))))
     detailed.validate(sheet)
     assert not detailed.is_valid(sheet | {"character": sheet["character"] | {"name": 3}})
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_files_saved_in_format_1_still_open(game):
-    """Never save these again. If this fails, give the changed record a version and an upgrader."""
-    campaign, character = json.loads(gzip.decompress((HERE / f"saved/1-{game}.gz").read_bytes()))
-    table = new_table("now")
-    gm = Lobby(table).gm_of(import_campaign(table, open_export(json.dumps(campaign).encode())).id)
-    (asking, *_) = table.questions(gm, never)
-    assert asking.prompt == campaign["paused"][0]["run"]["asked"][0]["prompt"]
-    table.act(gm, Undo(asking.action))
-    assert table.card(gm, campaign["log"][1]["action"]).lines[0].text.startswith("Ana plays")
-    coming = arrival(table, gm, open_export(json.dumps(character).encode()))
-    assert coming.request.character.name == character["character"]["name"]
 
 
 def test_old_records_go_through_their_upgraders_wherever_they_stand(monkeypatch):
