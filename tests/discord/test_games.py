@@ -25,6 +25,7 @@ async def test_between_moons(playing):
         group.rolls(4, 2)
         assert "Waiting for the World" in await ana.press("Roll")
         await group.gm.answer("hinder:company-over-cinder")
+        await group.gm.answer("keep")
 
         assert group.channel.last_message.mentions[0].id == ana.user.id
         await ana.open_question()

@@ -241,11 +241,11 @@ def test_mo_23_the_worlds_claim_uses_up_its_side():
 
 def test_mo_09_the_world_can_commit_a_claim_on_each_side_and_so_shut_the_players_out():
     table = pack(claim("clerk", count=3), claim("bo"), red=True)
-    table.act("ada", "sway", dice=[3, 3])
+    table.act("ada", "sway", dice=[3, 4])
     table.answer(GM, "hinder:clerk-ada")
     assert set(table.options(GM)) == {"keep", "help:clerk-ada"}
     table.answer(GM, "help:clerk-ada")
-    assert (table.waiting_for, table.outcome, table["clerk-ada"].count) == ([], "miss", 1)
+    assert (table.waiting_for, table.outcome, table["clerk-ada"].count) == ([], "costly_hit", 1)
 
 
 def alone(table, **more):
