@@ -26,8 +26,8 @@ def test_in_a_group_roll_each_is_shown_and_remembered_by_their_own_result(c):
     answer(c, c.ben, 12)
     shown = Screen(c.table, c.ana).regions()
     assert "Be Reliable?" in shown["ask"]
-    assert 'aria-label="87"' in shown["act"]
-    assert "Success" not in shown["act"].partition("can-do")[0] + shown["ask"].partition("<form")[0]
+    assert 'aria-label="87"' in shown["happening"]
+    assert "Success" not in shown["happening"] + shown["ask"].partition("<form")[0]
 
     answer(c, c.ana)
     card = c.table.view(c.gm).story[-1]

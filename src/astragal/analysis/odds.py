@@ -12,7 +12,7 @@ from astragal.analysis.branching import BEYOND, Did, Memo
 from astragal.analysis.graph import Node, best, results
 from astragal.analysis.policies import Policy, defaults
 from astragal.analysis.solver import UNKNOWN, Solver
-from astragal.analysis.world import World
+from astragal.analysis.world import TracedWorld, World
 from astragal.dice.weights import Dist
 from astragal.errors import Refusal
 from astragal.rules.actions import Action, Outcome
@@ -21,6 +21,7 @@ from astragal.rules.events import Declared, OutcomeKey
 from astragal.rules.questions import Key
 from astragal.rules.records import Record
 from astragal.rules.secrets import Concealed, Hidden
+from astragal.rules.tracing import Traced
 from astragal.rules.trail import Read, Run, Unreplayable
 
 BUDGET = 1_500_000
@@ -197,7 +198,8 @@ class Analyst:
         known, run = self._known, self._run
         if isinstance(known, World) and not supposed and not run.asked:
             return known, run  # steps that read it are remembered by its identity
-        records = {id: fill(record) for id, record in known.records.items()}
+        plain = known.plain if isinstance(known, Traced) else known
+        records = {id: fill(record) for id, record in plain.records.items()}
         trail = tuple(
             replace(mark, records=tuple(map(fill, mark.records)))
             if isinstance(mark, Read)
@@ -205,5 +207,8 @@ class Analyst:
             for mark in run.trail
         )
         behind = len(trail) + 1 if run.asked else 0
-        world = World(known.game, records, known.scene, behind)
+        if not isinstance(known, Traced):
+            return World(known.game, records, known.scene, behind), replace(run, trail=trail)
+        world = TracedWorld(known.game, records, known.scene, behind)
+        world.reads = known.reads
         return world, replace(run, trail=trail)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from astragal.rules.context import Records
 from astragal.rules.game import Game
 from astragal.rules.records import Record
+from astragal.rules.tracing import Query
 
 R = TypeVar("R", bound=Record)
 Changed = frozenset[tuple[str, Record | None]]
@@ -64,8 +65,27 @@ class World(Records):
     def _another(
         self, key: Key, records: Mapping[str, Record], all: dict[tuple[type[Record], bool], Any]
     ) -> "World":
-        world = self._worlds[key] = World.__new__(World)
+        world = self._worlds[key] = object.__new__(type(self))
         world.game, world.records, world.scene = self.game, records, self.scene
         world.start, world._worlds, world._all, world._next = self.start, self._worlds, all, {}
         world.changed, world.flags, world.behind = key
+        return world
+
+
+class TracedWorld(World):
+    """It and all that follow from it note what they are asked for in `reads`."""
+
+    reads: set[Query]
+
+    def find(self, kind: type[R], id: str) -> R | None:
+        self.reads.add(id)
+        return super().find(kind, id)
+
+    def anywhere(self, kind: type[R]) -> tuple[R, ...]:
+        self.reads.update((kind, self.scene))
+        return super().anywhere(kind)
+
+    def _another(self, *given: Any) -> World:
+        world = super()._another(*given)
+        vars(world)["reads"] = self.reads
         return world

@@ -28,6 +28,7 @@ from astragal.rules.events import Begun, Declared, Event, Line
 from astragal.rules.game import Game
 from astragal.rules.records import SETTINGS_ID, Character, Record, Scene, Settings
 from astragal.rules.secrets import known
+from astragal.rules.tracing import Unchanging
 from astragal.rules.trail import Run
 from astragal.table import schema
 from astragal.table.scenes import FIRST_SCENE
@@ -89,10 +90,10 @@ class Entry(Struct, frozen=True, omit_defaults=True):
         return {name: getattr(self, name) for name in columns} | {"data": game.codec.encode(self)}
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def _known(game: Game, records: tuple[Record, ...], viewer: Viewer, scene: str) -> Records:
     """One object for as long as no record changes, so that odds can be remembered under it."""
-    return Records(game, known(records, viewer), scene)
+    return Unchanging(game, known(records, viewer), scene)
 
 
 # Every request runs these, and building one costs more than running it.

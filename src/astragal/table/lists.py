@@ -1,12 +1,12 @@
 """A seat's way round a big campaign: what waits for it, the scenes, and searching the story."""
 
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import islice
 
 from msgspec import Struct
 from sqlalchemy import delete, insert, select
 
-from astragal.errors import NotFound, Refusal
+from astragal.errors import Refusal
 from astragal.rules.clock import counted
 from astragal.rules.context import Records
 from astragal.rules.inputs import read_text
@@ -153,15 +153,6 @@ def unread(campaign: Campaign, seat: Seat, scene: str, most: int) -> list[str]:
     marks = _bookmarks(campaign, seat)
     cards = _unread(campaign, seat, scene, marks, most) if scene in marks else []
     return [card.id for card in reversed(cards)]
-
-
-def cards_since(campaign: Campaign, seat: Seat, action: str, most: int) -> int:
-    try:
-        number, card, _ = find_card(campaign, seat, action)
-    except NotFound:
-        return 0
-    later = islice(newest_first(campaign, seat, card.scene, 50), most)
-    return sum(1 for _ in takewhile(lambda found: found[0] >= number, later))
 
 
 def mark_read(campaign: Campaign, seat: Seat, action: str) -> None:

@@ -17,7 +17,7 @@ from astragal.rules.trail import Run
 from astragal.table.common import offered
 from astragal.table.forecasts import Forecast
 from astragal.table.permissions import is_for, may_take, unavailable
-from astragal.table.prospects import OnButton, analyst_for
+from astragal.table.prospects import analyst_for
 from astragal.table.seats import Seat
 
 
@@ -89,20 +89,24 @@ class Offers:
     def __init__(self, world: Records, seat: Seat) -> None:
         self.world, self.seat = world, seat
 
-    def buttons(
-        self, actor: Record | None, plain: bool = False
-    ) -> Iterator[tuple[Button, OnButton | None]]:
-        """A record's, or with None those that need no actor. For `plain` ones, no rule is run."""
+    def actions(self, actor: Record | None) -> Iterator[Action]:
+        """A record's, or with None those that need no actor."""
         for action in offered(self.world.game):
             kind = action.actor_kind
             fits = isinstance(actor, kind) and is_for(action, actor) if kind else not actor
             if fits and may_take(self.seat, action, self.world.scene):
-                alone = [Offer(action.label)]
-                for offer in action.offers(self.world, actor) if action.offers else alone:
-                    button, job = self._button(action, actor, offer), None
-                    if actor and action.outcomes and not (plain or button.unavailable):
-                        job = self._prospect(button, action, actor, offer)
-                    yield button, job
+                yield action
+
+    def buttons(
+        self, action: Action, actor: Record | None, plain: bool = False
+    ) -> Iterator[tuple[Button, tuple[Run, ...]]]:
+        """Each with the runs that its odds are over. For `plain` ones, no rule is run."""
+        for offer in action.offers(self.world, actor) if action.offers else [Offer(action.label)]:
+            button = self._button(action, actor, offer)
+            if actor and action.outcomes and not (plain or button.unavailable):
+                yield button, self._prospect(button, action, actor, offer)
+            else:
+                yield button, ()
 
     def _button(self, action: Action, actor: Record | None, offer: Offer) -> Button:
         button = Button(
@@ -124,16 +128,16 @@ class Offers:
 
     def _prospect(
         self, button: Button, action: Action, actor: Record, offer: Offer
-    ) -> OnButton | None:
+    ) -> tuple[Run, ...]:
         try:
             ways = self._ways(action, actor, {**offer.start, **offer.inputs})
             runs = tuple(self.run(action, actor, raw) for raw in ways)
         except Refusal:
-            return None
+            return ()
         if len(runs) == 1 and not offer.note:
             declared, problem = self._opening(action, runs[0])
             button.note = declared.summary if declared and not problem else button.note
-        return OnButton(self.world, self.seat.viewer, runs) if runs else None
+        return runs
 
     def _ways(
         self, action: Action, actor: Record, raw: dict[str, object]

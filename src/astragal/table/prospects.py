@@ -53,6 +53,8 @@ class OnButton(Job[Forecast | str]):
 
     ways: tuple[Run, ...]
 
+    traced = True
+
     def work(self, budget: int) -> Forecast | str:
         halt, every = Halt(), []
         try:

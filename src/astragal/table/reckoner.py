@@ -26,8 +26,7 @@ class Reckoner:
             return memory[0]
         with suppress(TooCostly):
             return await asyncio.wrap_future(self._thread.submit(job.result, QUICK))
-        memory.append(await asyncio.wrap_future(self.workers.submit(job.result)))
-        return memory[0]
+        return job.keep(*await asyncio.wrap_future(self.workers.submit(job.solved)))
 
     async def result_or_none(self, job: Job[T]) -> T | None:
         try:
@@ -49,41 +48,46 @@ class Reckoner:
 
 class Following:
     """The odds of one page, from one drawing of it to the next. Work that the next drawing still
-    wants carries on, and the rest is given up."""
+    wants carries on, and the rest is given up.
+
+    While it is `patient`, old odds keep their place, or every change would make them blink.
+    """
 
     def __init__(self, reckoner: Reckoner) -> None:
-        self._reckoner = reckoner
-        self._wanted: Sequence[Wanted] = ()
+        self._reckoner, self.patient = reckoner, True
+        self._missing: dict[Hashable, Job[Any]] = {}
         self._tasks: dict[Hashable, asyncio.Task[Any]] = {}
+        self._results: dict[Hashable, Any] = {}
         self._shown: dict[Hashable, Any] = {}
 
-    def as_before(self, wanted: Sequence[Wanted]) -> None:
-        """Old odds keep their place for a moment, or every change would make them blink."""
-        for each in wanted:
-            each.show(self._shown.get(each.place))
+    def show(self, wanted: Sequence[Wanted]) -> None:
+        """Those that are ready. It can be called from any thread."""
+        before, known = self._shown if self.patient else {}, self._results
+        self._shown, self._results, self._missing = {}, {}, {}
+        for place, job, show in wanted:
+            key = job.key
+            if key in known:
+                result = self._results[key] = known[key]
+            elif (task := self._tasks.get(key)) and task.done():
+                result = self._results[key] = task.result()
+            elif memory := job.remembered:
+                result = self._results[key] = memory[0]
+            else:
+                result, self._missing[key] = before.get(place), job
+            self._shown[place] = result
+            show(result)
 
-    def want(self, wanted: Sequence[Wanted]) -> None:
-        result = self._reckoner.result_or_none
-        jobs, old = {each.job.key: each.job for each in wanted}, self._tasks
-        self._wanted, self._tasks = (
-            wanted,
-            {
-                key: old.pop(key) if key in old else asyncio.create_task(result(job))
-                for key, job in jobs.items()
-            },
-        )
+    def start(self) -> list[asyncio.Task[Any]]:
+        """The work on those that were not."""
+        result, old = self._reckoner.result_or_none, self._tasks
+        self._tasks = {
+            key: old.pop(key) if key in old else asyncio.create_task(result(job))
+            for key, job in self._missing.items()
+        }
         for task in old.values():
             task.cancel()
+        return list(self._tasks.values())
 
-    @property
-    def pending(self) -> list[asyncio.Task[Any]]:
-        return [task for task in self._tasks.values() if not task.done()]
-
-    def show(self) -> bool:
-        """Shows the odds that are ready and no others. Gives whether that changed any."""
-        before, self._shown = self._shown, {}
-        for each in self._wanted:
-            task = self._tasks[each.job.key]
-            result = self._shown[each.place] = task.result() if task.done() else None
-            each.show(result)
-        return any(before.get(place) != result for place, result in self._shown.items())
+    def stop(self) -> None:
+        for task in self._tasks.values():
+            task.cancel()

@@ -7,7 +7,7 @@ the result, so a front door can send the buttons first and the odds when they ar
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -17,6 +17,7 @@ import msgspec
 from astragal.errors import Refusal
 from astragal.rules.audience import Viewer
 from astragal.rules.context import Records
+from astragal.rules.tracing import Footprint, Query, Traced
 
 T = TypeVar("T")
 
@@ -38,6 +39,8 @@ class Job(ABC, Generic[T]):
     viewer: Viewer
 
     budget = BUDGET
+    traced = False
+    """Whether its result stands until a record that it has read changes, and not just any."""
 
     @abstractmethod
     def work(self, budget: int) -> T:
@@ -45,30 +48,51 @@ class Job(ABC, Generic[T]):
         whatever the budget."""
 
     @cached_property
+    def _question(self) -> Hashable:
+        rest = [getattr(self, name) for name in list(self.__dataclass_fields__)[1:]]
+        return type(self), self.world.game, self.world.scene, _digest(rest)
+
+    @cached_property
     def key(self) -> Hashable:
         """The same for as long as all that the seat knows is, whatever secrets change."""
-        rest = [getattr(self, name) for name in list(self.__dataclass_fields__)[1:]]
-        return type(self), self.world.game, _knowledge(self.world), _digest(rest)
+        return self._question, _knowledge(self.world)
 
     @property
     def remembered(self) -> list[T]:
-        """Holds the result, once there is one."""
-        return _memory(self.key)
+        """Holds the result, if there is one yet."""
+        if not self.traced:
+            return _memory(self.key)
+        kept = _memory(self._question)[:]
+        return [result for footprint, result in kept if footprint.holds_in(self.world)]
 
     def result(self, budget: int | None = None) -> T:
-        if not (memory := self.remembered):
-            memory.append(self.work(self.budget if budget is None else budget))
-        return memory[0]
+        memory = self.remembered
+        return memory[0] if memory else self.keep(*self.solved(budget))
+
+    def solved(self, budget: int | None = None) -> tuple[T, set[Query]]:
+        """With what it read, for `keep`, which may be in another process."""
+        budget = self.budget if budget is None else budget
+        if not self.traced:
+            return self.work(budget), set()
+        world = Traced(self.world)
+        return replace(self, world=world).work(budget), world.reads
+
+    def keep(self, result: T, reads: set[Query]) -> T:
+        if self.traced:
+            _memory(self._question)[:] = [(Footprint(self.world, reads), result)]
+        else:
+            _memory(self.key)[:] = [result]
+        return result
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=16_384)
 def _memory(_: Hashable) -> list[Any]:
     return []
 
 
 @lru_cache(maxsize=256)
 def _knowledge(world: Records) -> bytes:
-    return _digest([world.scene, world.records])
+    return _digest(world.records)
 
 
 def _digest(value: object) -> bytes:

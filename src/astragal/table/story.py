@@ -1,6 +1,6 @@
 """The log as one seat reads it: a card for each action, holding only what that seat may see."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -116,6 +116,9 @@ class Card(Struct):
             return ""
         name = self.names[line.whose]
         return "" if name in line.text + line.headline else name
+
+
+Teller = Callable[[Campaign, Seat, str, int, str | None], tuple[list[Card], bool]]
 
 
 def story(

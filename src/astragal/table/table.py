@@ -33,7 +33,7 @@ from astragal.table.requests import Request
 from astragal.table.safety import add_boundary, halt, resume
 from astragal.table.seats import Seat
 from astragal.table.stocking import fill
-from astragal.table.story import Card, find_card
+from astragal.table.story import Card, Teller, find_card, story
 from astragal.table.taking import take
 from astragal.table.taking_back import UndoPreview, rewind, rewind_preview, take_back, undo_preview
 from astragal.table.view import View, check_sees_odds, sees_odds, view
@@ -114,12 +114,13 @@ class Table:
         buttons: bool = True,
         until: str | None = None,
         reckon: Reckon = at_once,
+        tell: Teller = story,
     ) -> View:
         """With so many `cards` of a scene, the latest or those up to one, and unless `buttons`
         is false, what `actor` can do. `reckon` is handed the work of each of its odds."""
         with self.reading(seat.campaign) as campaign:
             return view(
-                campaign, campaign.seat(seat.id), scene, actor, cards, buttons, until, reckon
+                campaign, campaign.seat(seat.id), scene, actor, cards, buttons, until, reckon, tell
             )
 
     def preview(
@@ -189,11 +190,6 @@ class Table:
             card = find_card(campaign, campaign.seat(seat.id), action)[1]
             card.undone = bool(campaign.undone([action]))
             return card
-
-    def cards_since(self, seat: Seat, action: str, most: int) -> int:
-        """That card and those below it."""
-        with self.reading(seat.campaign) as campaign:
-            return lists.cards_since(campaign, campaign.seat(seat.id), action, most)
 
     def other_outcomes(self, seat: Seat, card: Card) -> dict[str, Outcome]:
         with self.reading(seat.campaign) as campaign:

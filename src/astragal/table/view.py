@@ -1,24 +1,21 @@
 """The only way out. Pages, JSON and scripts are all drawn from what this gives a seat."""
 
-from copy import copy
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from astragal.errors import NotAllowed, NotFound
-from astragal.rules.context import Records
 from astragal.rules.records import FALLEN, Character, Record, Scene
 from astragal.rules.secrets import Hidden, mask
 from astragal.table.asking import Open, questions
+from astragal.table.buttons import buttons_of
 from astragal.table.campaign import Campaign
-from astragal.table.offers import Button, Offers
-from astragal.table.prospects import OnButton
-from astragal.table.reckoning import Reckon, Wanted, never
+from astragal.table.offers import Button
+from astragal.table.reckoning import Reckon, never
 from astragal.table.seats import Seat
-from astragal.table.story import Card, story
+from astragal.table.story import Card, Teller, story
 from astragal.table.writing import free_characters
 
 
@@ -56,21 +53,6 @@ def check_sees_odds(campaign: Campaign, seat: Seat) -> None:
         raise NotAllowed(f"The {campaign.game.gm} has turned odds and advice off; ask them.")
 
 
-@lru_cache(maxsize=256)
-def _offered(world: Records, seat: Seat, actor: str) -> tuple[tuple[Button, OnButton | None], ...]:
-    return tuple(Offers(world, seat).buttons(world.find(Record, actor)))
-
-
-def _buttons(world: Records, seat: Seat, actor: str, reckon: Reckon) -> list[Button]:
-    buttons = []
-    for button, job in _offered(world, seat, actor):
-        if job:
-            button = copy(button)
-            reckon(Wanted((actor, button.action, button.label), job, button.show))
-        buttons.append(button)
-    return buttons
-
-
 def view(
     campaign: Campaign,
     seat: Seat,
@@ -80,6 +62,7 @@ def view(
     buttons: bool,
     until: str | None,
     reckon: Reckon,
+    tell: Teller = story,
 ) -> View:
     world = campaign.known_to(seat, scene)
     playable = {who.id: who for who in world.all(Character) if seat.speaks_for(who.id)}
@@ -92,7 +75,7 @@ def view(
     me = playable[actor] if actor else next(iter(held), None)
     reckon = reckon if sees_odds(campaign, seat) else never
     asked = questions(campaign, seat, world.scene, reckon)
-    told, earlier = story(campaign, seat, world.scene, cards, until)
+    told, earlier = tell(campaign, seat, world.scene, cards, until)
     return View(
         campaign.name,
         campaign.game.id,
@@ -101,8 +84,8 @@ def view(
         world.read(Scene, world.scene),
         {record.id: record for record in world.all(Record)},
         me.id if me else None,
-        _buttons(world, seat, me.id, reckon) if me and buttons else [],
-        _buttons(world, seat, "", reckon) if buttons else [],
+        buttons_of(world, seat, me.id, reckon) if me and buttons else [],
+        buttons_of(world, seat, "", reckon) if buttons else [],
         asked,
         told,
         earlier,

@@ -205,7 +205,8 @@ class _Explorer:
         buttons = [
             button
             for actor in (None, *world.all(Character))
-            for button, _ in offers.buttons(actor, plain=True)
+            for action in offers.actions(actor)
+            for button, _ in offers.buttons(action, actor, plain=True)
             if not button.unavailable and any(a.id == button.action for a in self.game.actions)
         ]
         random.shuffle(buttons)

@@ -48,6 +48,7 @@ from astragal.web import (
 from astragal.web.doors import Doors
 from astragal.web.gate import Gate
 from astragal.web.http import problem
+from astragal.web.hub import Hub
 from astragal.web.plain import theme
 from astragal.web.templating import MEASURES
 
@@ -122,7 +123,7 @@ def create_app(
         exception_handlers={404: _no_such_page, 405: _wrong_method, Exception: _fault},
         lifespan=_keeping_time,
     )
-    app.state.table, app.state.doors, app.state.hub = table, doors or Doors(), live.Hub()
+    app.state.table, app.state.doors, app.state.hub = table, doors or Doors(), Hub(table)
     app.state.workers = Workers(cores)
     app.state.lab_share = Share(app.state.workers)
     app.state.reckoner = Reckoner(app.state.workers)

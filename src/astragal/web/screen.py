@@ -1,34 +1,55 @@
 """A seat's screen, drawn from its view alone, as regions that can be sent one at a time."""
 
 from collections.abc import Sequence
-from functools import partial
-from typing import Any
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from astragal.errors import NotFound
+from astragal.errors import NotAllowed, NotFound
 from astragal.rules.context import Records
 from astragal.rules.game import Game
 from astragal.rules.inputs import read_number
 from astragal.rules.records import Character, Record, Scene
 from astragal.rules.rounds import Round
-from astragal.rules.stored import name_and_version
+from astragal.rules.tracing import Unchanging
 from astragal.table import Seat, Table, View
 from astragal.table.lists import Waiting
 from astragal.table.reckoning import Reckon, never
-from astragal.table.story import Card
+from astragal.table.story import Card, Teller, story
 from astragal.table.table import CARDS
 from astragal.web.http import Call
-from astragal.web.templating import render
+from astragal.web.templating import macros, render, render_with, using
 
 MOST_CARDS = 2000
-MOST_KEPT = 200
-"""An open page keeps this many cards, so that one that lost its signal shows what it missed."""
-SHARED = ("top", "halted", "story", "speaker", "announce", "waiting-count")
-PLAYER = ("act", "sheet", "ask")
-GM = ("cast", "now", "arrivals")
-WITH_ODDS = ("act", "ask", "cast", "now")
+STORY = "story"
+SHARED = ("top", "halted", STORY, "speaker", "announce", "waiting-count")
+PLAYER = ("happening", "choices", "own", "others", "ask")
+GM = ("cast", "asking", "calls", "arrivals")
+WATCHER = ("top", "halted", STORY, "watched")
 CHORES = ("join", "portray", "edit", "adjust", "add_item", "remove_item", "house_rules")
-WATCHER = ("top", "halted", "story", "watched")
+
+
+class Place(NamedTuple):
+    """What a page's address says."""
+
+    seat: str
+    scene: str | None
+    actor: str | None
+    until: str | None
+
+    def url(self, path: str, **query: Any) -> str:
+        """A route of this seat, in this scene."""
+        pairs = {k: v for k, v in {"scene": self.scene, **query}.items() if v is not None}
+        base = f"/seat/{self.seat}{path}"
+        return f"{base}?{urlencode(pairs, doseq=True)}" if pairs else base
+
+    def here(self, path: str = "", **changes: Any) -> str:
+        """The page as it is, but for these changes."""
+        return self.url(path, **{"actor": self.actor, "until": self.until, **changes})
+
+    def picture(self, id: str) -> str:
+        return f"/seat/{self.seat}/picture/{id}"
 
 
 class Screen:
@@ -44,10 +65,11 @@ class Screen:
         unread: str | None = None,
         others: Sequence[Seat] = (),
         reckon: Reckon = never,
+        tell: Teller = story,
     ) -> None:
         """`unread` is the card that the marker stands above, and `others` are the seats that the
         same browser holds. It has no odds but those that `reckon` fills in."""
-        view = partial(table.view, seat, cards=cards, buttons=buttons, reckon=reckon)
+        view = partial(table.view, seat, cards=cards, buttons=buttons, reckon=reckon, tell=tell)
         try:
             self.view: View = view(scene, actor, until=until)
         except NotFound:
@@ -61,75 +83,96 @@ class Screen:
         # A TV shares a browser with the GM, and must not show what waits for them.
         self.seats = [seat, *(o for o in others if o.id != seat.id and not seat.watching)]
         self.game: Game = table.find_game(self.view.game)
-        self.world = Records(self.game, self.view.records, self.view.scene.id)
-        self._place = {"scene": scene, "actor": actor, "until": until}
-
-    @classmethod
-    def of(cls, call: Call, unread: Sequence[str] = (), reckon: Reckon = never) -> "Screen":
-        cards = read_number(call.given("cards") or CARDS, "Cards", 1, MOST_CARDS)
-        scene, actor, until = (call.given(name) or None for name in ("scene", "actor", "until"))
-        marker = unread[0] if unread else call.given("unread") or None
-        if since := call.given("since"):
-            cards = max(cards, call.table.cards_since(call.seat, since, MOST_KEPT))
-        cards, others = max(cards, len(unread) + 3), call.seats_held()
-        return cls(call.table, call.seat, scene, actor, cards, True, until, marker, others, reckon)
+        self.world = Unchanging(self.game, self.view.records, self.view.scene.id)
+        self.place = Place(seat.id, scene, actor, until)
+        self.url, self.here = self.place.url, self.place.here
 
     def waiting(self) -> list[Waiting]:
-        return [item for seat in self.seats for item in self._table.waiting(seat)]
+        found: list[Waiting] = []
+        for seat in self.seats:
+            with suppress(NotAllowed):  # it has been removed since the page was opened
+                found += self._table.waiting(seat)
+        return found
 
-    def url(self, path: str, **query: Any) -> str:
-        """A route of this seat, in this scene."""
-        pairs = {k: v for k, v in {"scene": self._place["scene"], **query}.items() if v is not None}
-        base = f"/seat/{self.view.seat.id}{path}"
-        return f"{base}?{urlencode(pairs, doseq=True)}" if pairs else base
+    @cached_property
+    def names(self) -> dict[str, Any]:
+        """What every template of a seat can use."""
+        view, world = self.view, self.world
+        return {
+            "game": self.game,
+            "own": macros(f"games/{self.game.id}/sheet.html"),
+            "view": view,
+            "world": world,
+            "records": partial(records_called, world),
+            "seat": view.seat,
+            "me": view.records.get(view.actor or ""),
+            "cast": sorted(world.anywhere(Character), key=lambda who: who.name),
+            "scenes": world.anywhere(Scene),
+            "fight": next(iter(world.anywhere(Round)), None),
+            "told": self.told,
+            "latest": self._latest(),
+            "last": view.story[-1] if view.story else None,
+            "url": self.url,
+            "here": self.here,
+            "picture": self.place.picture,
+        }
 
-    def here(self, path: str = "", **changes: Any) -> str:
-        """The page as it is, but for these changes."""
-        return self.url(path, **{**self._place, **changes})
+    @cached_property
+    def live_names(self) -> dict[str, Any]:
+        """And those that regions can."""
+        seat = self.view.seat
+        knocks = self._table.knocks(seat) if seat.gm else []
+        return self.names | {"waiting": self.waiting(), "knocks": knocks}
 
     def render(self, template: str, **more: Any) -> str:
-        view = self.view
-        records = view.records.values()
-        return render(
-            template,
-            game=self.game,
-            view=view,
-            world=self.world,
-            seat=view.seat,
-            me=view.records.get(view.actor or ""),
-            cast=sorted((r for r in records if isinstance(r, Character)), key=lambda c: c.name),
-            scenes=[record for record in records if isinstance(record, Scene)],
-            fight=next((record for record in records if isinstance(record, Round)), None),
-            records=self.records,
-            latest=self._latest(),
-            unread=self._unread,
-            until=self._place["until"],
-            url=self.url,
-            picture=lambda id: f"/seat/{view.seat.id}/picture/{id}",
-            here=self.here,
-            **more,
-        )
+        return render(template, **self.names, **more)
+
+    def told(self, action: str) -> Card | None:
+        return next((card for card in reversed(self.view.story) if card.id == action), None)
 
     def _latest(self) -> Card | None:
         """The newest card that is play, and not bookkeeping or someone else's character-making."""
-        view = self.view
-        drafts = {
-            id for id, r in view.records.items() if isinstance(r, Character) and r.status == "draft"
-        }
-        skipped = drafts - {view.actor}
-        play = (c for c in view.story[::-1] if c.action not in CHORES and c.actor not in skipped)
-        return next(play, None)
+        drafts = {who.id for who in self.world.anywhere(Character) if who.status == "draft"}
+        skipped, story = drafts - {self.view.actor}, reversed(self.view.story)
+        return next((c for c in story if c.action not in CHORES and c.actor not in skipped), None)
 
-    def records(self, kind: str) -> list[Record]:
-        """Those of a type, by its stored name, such as "claim"."""
-        return [r for r in self.view.records.values() if name_and_version(type(r))[0] == kind]
-
-    def regions(self, *only: str) -> dict[str, str]:
+    @property
+    def region_names(self) -> tuple[str, ...]:
         seat = self.view.seat
-        names = WATCHER if seat.watching else SHARED + (GM if seat.gm else PLAYER)
-        shown = {"waiting": self.waiting(), "knocks": self._table.knocks(seat) if seat.gm else []}
+        return WATCHER if seat.watching else SHARED + (GM if seat.gm else PLAYER)
+
+    def story(self) -> dict[str, tuple[Any, Card | None]]:
+        """Each element's id, with the macro that draws it and the card that this is given."""
+        draw, cards = macros("story.html"), self.view.story
+        pieces = {"story-top": (draw.top, cards[0] if cards else None)}
+        for card in cards:
+            if card.id == self._unread:
+                pieces["unread"] = draw.marker, None
+            pieces[f"story-{card.id}"] = draw.card, card
+        if not cards:
+            pieces["story-nothing"] = draw.nothing, None
+        if self.place.until:
+            pieces["story-foot"] = draw.foot, None
+        return pieces
+
+    def regions(self) -> dict[str, str]:
+        names = self.live_names
         return {
-            name: self.render(f"regions/{name}.html", **shown)
-            for name in names
-            if name in only or not any(only)
+            name: "".join(using(names, *piece) for piece in self.story().values())
+            if name == STORY
+            else render_with(names, f"regions/{name}.html")
+            for name in self.region_names
         }
+
+
+def asked_for(call: Call) -> dict[str, Any]:
+    """What a request's address says of a `Screen`."""
+    place = {name: call.given(name) or None for name in ("scene", "actor", "until", "unread")}
+    cards = read_number(call.given("cards") or CARDS, "Cards", 1, MOST_CARDS)
+    return {**place, "cards": cards, "others": call.seats_held()}
+
+
+def records_called(world: Records, name: str) -> list[Record]:
+    """Those of a type, by its stored name, such as "claim"."""
+    kind = world.game.codec.kinds.get(name)
+    return [record for record in world.anywhere(kind) if type(record) is kind] if kind else []

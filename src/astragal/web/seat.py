@@ -23,7 +23,7 @@ from astragal.table.taking import draft_id
 from astragal.web import keypad
 from astragal.web.http import Call, endpoint
 from astragal.web.inviting import ways_in
-from astragal.web.screen import Screen
+from astragal.web.screen import Screen, asked_for
 
 INPUT, SEVERAL, CHOICE = "in.", "many.", "choice."
 MOST_UNREAD = 200
@@ -35,10 +35,14 @@ def page(call: Call) -> Response:
     unread = (
         call.table.unread(call.seat, call.given("scene") or None, MOST_UNREAD) if latest else []
     )
-    screen = Screen.of(call, unread)
+    asked = asked_for(call)
+    if unread:
+        asked |= {"unread": unread[0], "cards": max(asked["cards"], len(unread) + 3)}
+    screen = Screen(call.table, call.seat, **asked)
     regions = {name: Markup(html) for name, html in screen.regions().items()}
     seat = screen.view.seat
     shown = {"regions": regions, "waiting": screen.waiting(), "tab": call.given("tab")}
+    shown["unread"] = asked["unread"]
     shown["ways_in"] = ways_in(call, screen) if seat.gm else ""
     return HTMLResponse(screen.render("watching.html" if seat.watching else "table.html", **shown))
 

@@ -130,6 +130,7 @@ def _uvicorn(app: Starlette, lifespan: Literal["on", "off"]) -> uvicorn.Server:
         server_header=False,
         h11_max_incomplete_event_size=2 * (LONGEST_ADDRESS + LARGEST_HEADERS),
         ws_max_size=4096,
+        ws_per_message_deflate=False,  # updates are small, and it would take 300 kB a socket
         timeout_graceful_shutdown=2,
     )
     return uvicorn.Server(config)

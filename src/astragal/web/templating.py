@@ -1,12 +1,25 @@
 """The templates. A game's own are found as `games/<id>/<file>`."""
 
 import sys
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
-from jinja2 import ChoiceLoader, Environment, FunctionLoader, PackageLoader, StrictUndefined
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FunctionLoader,
+    PackageLoader,
+    StrictUndefined,
+    Template,
+)
+from jinja2.environment import TemplateModule
+from jinja2.runtime import Context
+from jinja2.utils import missing
 
 from astragal.exchange import house_files
 from astragal.rules.charts import in_words
@@ -22,6 +35,7 @@ from astragal.table.scenes import LONGEST_POST
 from astragal.table.wording import average, by_value, columns, highlights, percent
 from astragal.web.plain import art, plain
 
+T = TypeVar("T")
 _PLAIN_SHEET = Path(__file__).with_name("templates") / "plain" / "sheet.html"
 MEASURES = "".join(
     f'[data-{name}="{n}"]{{--{name}:{n}}}' for name in ("n", "of") for n in range(101)
@@ -56,6 +70,32 @@ def _game_file(name: str) -> str | None:
     return None
 
 
+class Names(Protocol):
+    def get(self, name: str, default: Any, /) -> Any: ...
+
+
+_names: ContextVar[Names] = ContextVar("names")
+
+
+class _Context(Context):
+    """A macro finds what its page was given without being imported with context. So each file of
+    macros is run once, and not at every import on every page."""
+
+    def resolve_or_missing(self, key: str) -> Any:
+        if key in self.vars:
+            return self.vars[key]
+        return self.parent[key] if key in self.parent else _names.get().get(key, missing)
+
+
+class _Template(Template):
+    def make_module(
+        self, vars: dict[str, Any] | None = None, *more: Any, **named: Any
+    ) -> TemplateModule:
+        """One that is kept for every seat must hold nothing of the seat that first needed it."""
+        make = super().make_module
+        return make(vars, *more, **named) if vars else using({}, make, vars, *more, **named)
+
+
 _templates = Environment(
     loader=ChoiceLoader([PackageLoader("astragal.web"), FunctionLoader(_game_file)]),
     autoescape=True,
@@ -64,6 +104,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+_templates.context_class, _templates.template_class = _Context, _Template
 _templates.filters.update(percent=percent, signed=signed, in_words=in_words, span=span)
 _templates.filters.update(time_of_day=time_of_day, digest=digest, prose=prose, around=around)
 _templates.filters["longest_first"] = lambda lists: sorted(lists, key=len, reverse=True)
@@ -79,4 +120,21 @@ _templates.globals.update(constants=constants, labelled_fields=labelled_fields, 
 
 
 def render(template: str, **context: Any) -> str:
-    return _templates.get_template(template).render(context)
+    return using(context, _templates.get_template(template).render, context)
+
+
+def render_with(names: Names, template: str) -> str:
+    return using(names, _templates.get_template(template).render)
+
+
+@cache
+def macros(template: str) -> Any:
+    return _templates.get_template(template).module
+
+
+def using(names: Names, draw: Callable[..., T], /, *given: Any, **named: Any) -> T:
+    token = _names.set(names)
+    try:
+        return draw(*given, **named)
+    finally:
+        _names.reset(token)
