@@ -6,8 +6,7 @@ answers its question if it has one, and otherwise a player rolls and the GM narr
 time runs from when it was due until the last of the five pages shows it. `astragal serve` is a
 process of its own. For --postgresql, run this under scripts/with-postgres.
 
-An answer makes no new card, so it counts as shown at the story's next change. When actions overlap,
-that can be another's, and the time is then too short.
+An answer is shown when its card changes on each page that had that card as waiting.
 """
 
 import argparse
@@ -40,7 +39,8 @@ ROLLS = {
     "d6": "check",
 }
 QUESTION = re.compile(r'name="question" value="([^"]+)"')
-ASKING = re.compile(r'<hx-partial hx-target="#(?:ask|now)".*?</hx-partial>', re.DOTALL)
+ASKING = re.compile(r'<hx-partial hx-target="#(?:ask|asking)".*?</hx-partial>', re.DOTALL)
+CARD = re.compile(r'id="story-([^"]+)" data-card=(.*?)</article>', re.DOTALL)
 
 
 def rolls_of(table, seat, game):
@@ -105,7 +105,7 @@ class Phone:
         self.seat, self.rolls = seat, cycle(rolls) if rolls else None
         self.line = Line(port, f"astragal_seat_{seat.id}={key}")
         self.question, self.awaited, self.drawn = None, [], asyncio.Event()
-        self.numbers = count()
+        self.numbers, self.waiting = count(), {}
 
     async def listen(self):
         address = f"ws://127.0.0.1:{self.line.port}/seat/{self.seat.id}/live"
@@ -120,25 +120,28 @@ class Phone:
         if asking := ASKING.search(message):
             found = QUESTION.search(asking[0].partition("<h3>Waiting for</h3>")[0])
             self.question = found and found[1]
-        for mark, seen in self.awaited:
-            if not seen.done() and mark in message:
+        cards = dict(CARD.findall(message))
+        self.waiting = {id: x for id, x in (self.waiting | cards).items() if "Waiting for" in x}
+        for card, seen in self.awaited:
+            if not seen.done() and card in cards:
                 seen.set_result(perf_counter())
         self.awaited = [each for each in self.awaited if not each[1].done()]
 
-    def expect(self, mark):
-        self.awaited.append((mark, asyncio.get_running_loop().create_future()))
+    def expect(self, card):
+        self.awaited.append((card, asyncio.get_running_loop().create_future()))
         return self.awaited[-1][1]
 
     def next_request(self):
-        """Its route, its form, and what a page holds once it shows it."""
+        """Its route, its form, and the card that it makes or changes."""
         key = str(next(self.numbers))
         if question := self.question:
             self.question = None
-            return "answer", {"question": question, "default": 1, "key": key}, 'data-card="'
-        mark = f'data-card="{short_id(self.seat.id, key)}"'
+            card = next(id for id, html in self.waiting.items() if "Waiting for you" in html)
+            return "answer", {"question": question, "default": 1, "key": key}, card
+        card = short_id(self.seat.id, key)
         if self.rolls:
-            return "act", next(self.rolls) | {"key": key}, mark
-        return "say", {"text": f"The *wind* rises, for time number {key}.", "key": key}, mark
+            return "act", next(self.rolls) | {"key": key}, card
+        return "say", {"text": f"The *wind* rises, for time number {key}.", "key": key}, card
 
 
 class Crowd:
@@ -148,8 +151,8 @@ class Crowd:
         self.cpu = self.memory = 0
 
     async def act(self, phone, table, due):
-        route, form, mark = phone.next_request()
-        shown = [each.expect(mark) for each in table]
+        route, form, card = phone.next_request()
+        shown = [each.expect(card) for each in table if route != "answer" or card in each.waiting]
         try:
             async with asyncio.timeout(PATIENCE):
                 status, said = await phone.line.post(f"/seat/{phone.seat.id}/{route}", form)
