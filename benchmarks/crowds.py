@@ -2,11 +2,10 @@
 
 Each table is one of the five games, with a GM and four players, and a story already longer than a
 page. Every seat keeps its page's socket open and acts every five seconds, at its own moment: it
-answers its question if it has one, and otherwise a player rolls and the GM narrates. An action's
-time runs from when it was due until the last of the five pages shows it. `astragal serve` is a
+answers its question if it has one. Otherwise the GM narrates, and a player rolls, or talks while
+their last roll waits for someone. An action's time runs from when it was due until the last of the
+five pages shows it: for an answer, the last that had its card as waiting. `astragal serve` is a
 process of its own. For --postgresql, run this under scripts/with-postgres.
-
-An answer is shown when its card changes on each page that had that card as waiting.
 """
 
 import argparse
@@ -106,6 +105,7 @@ class Phone:
         self.line = Line(port, f"astragal_seat_{seat.id}={key}")
         self.question, self.awaited, self.drawn = None, [], asyncio.Event()
         self.numbers, self.waiting = count(), {}
+        self.rolled = None
 
     async def listen(self):
         address = f"ws://127.0.0.1:{self.line.port}/seat/{self.seat.id}/live"
@@ -139,7 +139,8 @@ class Phone:
             card = next(id for id, html in self.waiting.items() if "Waiting for you" in html)
             return "answer", {"question": question, "default": 1, "key": key}, card
         card = short_id(self.seat.id, key)
-        if self.rolls:
+        if self.rolls and self.rolled not in self.waiting:
+            self.rolled = card
             return "act", next(self.rolls) | {"key": key}, card
         return "say", {"text": f"The *wind* rises, for time number {key}.", "key": key}, card
 

@@ -195,3 +195,8 @@ def test_one_pages_refusal_leaves_the_others_drawn(ship):
 def test_a_file_of_macros_cannot_keep_what_one_seat_saw():
     sheet = _templates.from_string("{% set kept = secret|default('nothing') %}")
     assert using({"secret": "the GM’s"}, lambda: sheet.module).kept == "nothing"
+
+
+def test_a_macro_that_is_the_same_for_all_is_given_no_seats_names():
+    page = "{% macro m() %}{{ secret|default('nothing') }}{% endmacro %}{{ same_for_all(m)() }}"
+    assert using({"secret": "the GM’s"}, _templates.from_string(page).render) == "nothing"

@@ -15,7 +15,6 @@ from astragal.rules.secrets import mask_run
 from astragal.rules.trail import Asked, Run, Unreplayable
 from astragal.table.campaign import Campaign
 from astragal.table.common import action_for
-from astragal.table.deadlines import deadlines_of
 from astragal.table.dilemmas import Dilemma, Weighed
 from astragal.table.forecasts import Forecast
 from astragal.table.prospects import InFull
@@ -111,14 +110,13 @@ def open_questions(
     campaign: Campaign, seat: Seat, scene: str | None = None
 ) -> Iterator[tuple[Open, Run, Asked]]:
     """Those that the seat may know of, in one scene or in all, oldest first and not filled in."""
-    deadlines = deadlines_of(campaign)
     for run in campaign.paused.values():
         if scene not in (None, run.scene) or campaign.scene_for(seat, run.scene) is None:
             continue
         for asked in run.open:
             if not asked.audience.admits(seat.viewer):
                 continue
-            due, overdue = deadlines.get(asked.id, (None, False))
+            due, overdue = campaign.deadlines.get(asked.id, (None, False))
             players = [id for id in asked.to if id in campaign.held and id in campaign.records]
             names = [campaign.records[id].title for id in players]
             names = names or ["staff" if asked.staff else f"the {campaign.game.gm}"]
@@ -206,8 +204,10 @@ def prospect_of(campaign: Campaign, seat: Seat, id: str, answer: object) -> InFu
 
 def _as_it_stands(campaign: Campaign, run: Run, asked: Asked) -> tuple[Action, Question[Any]]:
     action = action_for(campaign.game, run)
-    stage = Stage(campaign.game, campaign.records, GivenDice(()))
-    return action, stage.replay(action, run).questions[asked.id]
+    if asked.id not in campaign.replayed:
+        stage = Stage(campaign.game, campaign.records, GivenDice(()))
+        campaign.replayed |= stage.replay(action, run).questions
+    return action, campaign.replayed[asked.id]
 
 
 def option_for_dice(shown: Open, places: list[int]) -> Choice | None:

@@ -1,7 +1,7 @@
 """One campaign inside one transaction: its present records, its paused actions and its log."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -9,7 +9,9 @@ from msgspec.structs import replace
 from sqlalchemy import (
     Connection,
     Executable,
+    Integer,
     Result,
+    Table,
     Text,
     bindparam,
     delete,
@@ -26,6 +28,7 @@ from astragal.rules.audience import Viewer
 from astragal.rules.context import Records
 from astragal.rules.events import Begun, Declared, Event, Line
 from astragal.rules.game import Game
+from astragal.rules.questions import Question
 from astragal.rules.records import SETTINGS_ID, Character, Record, Scene, Settings
 from astragal.rules.secrets import known
 from astragal.rules.tracing import Unchanging
@@ -106,9 +109,24 @@ _LAST_NUMBER = select(func.max(_ENTRY.number)).where(_ENTRY.campaign == _ID)
 _ENTRIES = select(_ENTRY.data).where(_ENTRY.campaign == _ID)
 _FOR_REQUEST = _ENTRIES.where(_ENTRY.request == bindparam("request"))
 _OF_ACTIONS = _ENTRIES.where(_ENTRY.action.in_(_ACTIONS))
+_AFTER = _ENTRIES.where(_ENTRY.number > bindparam("number")).order_by(_ENTRY.number)
+_SOME_AFTER = _AFTER.limit(bindparam("most", type_=Integer))
+_APPEND = insert(schema.entries)
+_DEADLINES = select(schema.deadlines).where(schema.deadlines.c.campaign == _ID)
 _UNDOS = select(_ENTRY.action, _ENTRY.undoes).where(_ENTRY.campaign == _ID)
 _UNDOS_OF = _UNDOS.where(_ENTRY.undoes.in_(_ACTIONS))
 _STRIKES = _UNDOS.where(_ENTRY.kind == STRIKE)
+
+
+@cache
+def _writes(table: Table) -> tuple[Executable, Executable, Executable]:
+    row = table.c.campaign == bindparam("whose"), table.c.id == bindparam("which")
+    return insert(table), update(table).where(*row), delete(table).where(*row)
+
+
+@lru_cache(maxsize=512)
+def _paused_run(game: Game, data: str) -> Run:
+    return game.codec.decode(data, Run)
 
 
 class Campaign:
@@ -121,6 +139,8 @@ class Campaign:
         self.created: str = row.created
         self.invitation: str = row.invitation
         self.stamp: str = row.stamp
+        self.replayed: dict[str, Question[Any]] = {}
+        """Open questions, by id, that have been made again from their runs."""
 
     def _run(self, query: Executable, **values: object) -> Result[*tuple[Any, ...]]:
         return self.db.execute(query, {"id": self.id, **values})
@@ -160,8 +180,13 @@ class Campaign:
     @cached_property
     def paused(self) -> dict[str, Run]:
         """Oldest first."""
-        runs = (self.game.codec.decode(data, Run) for data in self._run(_RUNS).scalars())
+        runs = (_paused_run(self.game, data) for data in self._run(_RUNS).scalars())
         return {run.id: run for run in runs}
+
+    @cached_property
+    def deadlines(self) -> dict[str, tuple[str, bool]]:
+        """When each question is due, and whether it is overdue."""
+        return {row.question: (row.due, row.overdue) for row in self._run(_DEADLINES)}
 
     @property
     def settings(self) -> Settings:
@@ -211,8 +236,8 @@ class Campaign:
         return found
 
     def entries_after(self, number: int, most: int) -> list[Entry]:
-        query = _ENTRIES.where(_ENTRY.number > number).order_by(_ENTRY.number).limit(most)
-        return [self.game.codec.decode(data, Entry) for data in self._run(query).scalars()]
+        rows = self._run(_SOME_AFTER, number=number, most=most).scalars()
+        return [self.game.codec.decode(data, Entry) for data in rows]
 
     def following(self, action: str, number: int) -> list[Entry]:
         """Other actions' entries, after that number, that hold events caused by this action."""
@@ -278,8 +303,7 @@ class Campaign:
         return [(row.action, row.undoes) for row in self._run(_UNDOS_OF, actions=list(actions))]
 
     def append(self, entry: Entry, request: str | None) -> None:
-        row = entry.row(self.game)
-        self.db.execute(insert(schema.entries).values(campaign=self.id, request=request, **row))
+        self.db.execute(_APPEND, {"campaign": self.id, "request": request, **entry.row(self.game)})
 
     def store(self, records: dict[str, Record], paused: dict[str, Run], number: int) -> None:
         """Make these the present records and paused runs, writing only what differs."""
@@ -290,14 +314,13 @@ class Campaign:
             for id in old.keys() | new.keys():
                 if old.get(id) == new.get(id):
                     continue
-                row = table.c.campaign == self.id, table.c.id == id
+                add, change, remove = _writes(table)
                 if id not in new:
-                    self.db.execute(delete(table).where(*row))
+                    self.db.execute(remove, {"whose": self.id, "which": id})
+                    continue
+                data = self.game.codec.encode(new[id])
+                if id in old:
+                    self.db.execute(change, {"whose": self.id, "which": id, "data": data})
                 else:
-                    data = self.game.codec.encode(new[id])
-                    self.db.execute(
-                        update(table).where(*row).values(data=data)
-                        if id in old
-                        else insert(table).values(campaign=self.id, id=id, data=data, **extra)
-                    )
-        self.records, self.paused = records, paused
+                    self.db.execute(add, {"campaign": self.id, "id": id, "data": data, **extra})
+        self.records, self.paused, self.replayed = records, paused, {}

@@ -12,7 +12,6 @@ from astragal.table import schema
 from astragal.table.campaign import Campaign
 from astragal.table.copying import rows_of
 from astragal.table.database import Database
-from astragal.table.deadlines import deadlines_of
 from astragal.table.table import Table
 
 ENTRIES_AT_ONCE = 500
@@ -78,7 +77,7 @@ def _faults(campaign: Campaign) -> Iterator[str]:
         if run.root not in actions:
             yield f"a paused {quote(run.action)} is not in the log"
     asked = {question.id for run in campaign.paused.values() for question in run.open}
-    if deadlines_of(campaign).keys() - asked:
+    if campaign.deadlines.keys() - asked:
         yield "there is a deadline for a question that is not open"
     if not any(seat.gm for seat in campaign.seats):
         yield "it has no GM’s seat"

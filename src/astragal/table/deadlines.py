@@ -1,7 +1,6 @@
 """When each open question is due. They are rows, so they outlast a restart."""
 
 from datetime import datetime, timedelta
-from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select, update
 
@@ -9,18 +8,6 @@ from astragal.table import schema
 from astragal.table.campaign import Campaign
 
 _ROW = schema.deadlines.c
-
-
-class Deadline(NamedTuple):
-    due: str
-    overdue: bool
-
-
-def deadlines_of(campaign: Campaign) -> dict[str, Deadline]:
-    if not campaign.paused:
-        return {}
-    rows = campaign.db.execute(select(schema.deadlines).where(_ROW.campaign == campaign.id))
-    return {row.question: Deadline(row.due, row.overdue) for row in rows}
 
 
 def keep_deadlines(campaign: Campaign, now: str) -> None:
@@ -38,14 +25,15 @@ def keep_deadlines(campaign: Campaign, now: str) -> None:
             - {0}
         )
     }
-    ours = _ROW.campaign == campaign.id
-    stored = set(db.scalars(select(_ROW.question).where(ours)))
+    stored = set(campaign.deadlines)
+    del campaign.deadlines
     if gone := stored - wanted.keys():
+        ours = _ROW.campaign == campaign.id
         db.execute(delete(schema.deadlines).where(ours, _ROW.question.in_(gone)))
     for question in sorted(wanted.keys() - stored):
         due = (datetime.fromisoformat(now) + timedelta(seconds=wanted[question])).isoformat()
         row = {"campaign": campaign.id, "question": question, "due": due, "overdue": False}
-        db.execute(insert(schema.deadlines).values(row))
+        db.execute(insert(schema.deadlines), row)
 
 
 def falling_due(db: Connection, now: str) -> list[tuple[str, str]]:

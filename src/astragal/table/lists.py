@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from msgspec import Struct
-from sqlalchemy import delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select
 
 from astragal.errors import Refusal
 from astragal.rules.clock import counted
@@ -20,6 +20,12 @@ from astragal.table.seats import Seat
 from astragal.table.story import Card, card_of, find_card, newest_first
 
 PAGE = 20
+_PASS = schema.passes.c
+_KNOCKS = (
+    select(schema.passes)
+    .where(_PASS.campaign == bindparam("id"), _PASS.until > bindparam("now"))
+    .order_by(_PASS.until)
+)
 
 
 class Waiting(Struct):
@@ -62,9 +68,7 @@ class Knock(Struct):
 
 def knocks(campaign: Campaign, now: str) -> list[Knock]:
     names = {seat.id: seat.name for seat in campaign.seats}
-    row = schema.passes.c
-    query = select(schema.passes).where(row.campaign == campaign.id, row.until > now)
-    rows = campaign.db.execute(query.order_by(row.until))
+    rows = campaign.db.execute(_KNOCKS, {"id": campaign.id, "now": now})
     return [Knock(each.seat, names[each.seat], each.number) for each in rows if each.number]
 
 

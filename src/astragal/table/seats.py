@@ -1,6 +1,7 @@
 """Seats and their keys. A key is a random token, and only its hash is stored."""
 
 import json
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -99,8 +100,10 @@ _IN_ORDER = (
     .where(schema.seats.c.campaign == bindparam("id"))
     .order_by(schema.seats.c.place)
 )
+_WITH_KEY = select(schema.seats).join(schema.keys).where(schema.keys.c.hash == bindparam("hash"))
 
 
+@lru_cache(maxsize=4096)
 def _seat(row: Row[*tuple[object, ...]]) -> Seat:
     values: dict[str, Any] = {str(name): value for name, value in row._asdict().items()}
     return convert(values | {name: decode(values[name]) for name in _LISTS}, Seat)
@@ -133,8 +136,7 @@ def add_key(db: Connection, key: str, seat: Seat | None) -> str:
 
 
 def seat_with_key(db: Connection, key: str) -> Seat | None:
-    query = select(schema.seats).join(schema.keys).where(schema.keys.c.hash == hashed(key))
-    row = db.execute(query).first()
+    row = db.execute(_WITH_KEY, {"hash": hashed(key)}).first()
     return None if row is None else _seat(row)
 
 

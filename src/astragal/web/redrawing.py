@@ -21,10 +21,23 @@ _FIXED = frozenset({"game", "own", "url", "here", "picture"})
 """These change only with the page's place, which every piece counts as reading."""
 
 
+class _Kept(NamedTuple):
+    """What `kept(macro, *given)` drew within a region. Holding `given` keeps their ids theirs."""
+
+    given: tuple[object, ...]
+    reads: frozenset[Read]
+    html: str
+    within: "Parts"
+
+
+Parts = dict[tuple[int, ...], _Kept]
+
+
 class _Drawn(NamedTuple):
     card: Card | None
     reads: frozenset[Read]
     digest: int
+    parts: Parts | None
 
 
 class Page:
@@ -52,6 +65,7 @@ class Page:
     def _redraw(self, name: str, reader: "_Reader", stale: set[Read]) -> Iterator[str]:
         was = self._regions.get(name)
         if was is None or not stale.isdisjoint(was.reads):
+            reader.reuse(was.parts if was else None, stale)
             html = render_with(reader, f"regions/{name}.html")
             now = self._regions[name] = reader.drawn(html, None)
             if was is None or was.digest != now.digest:
@@ -102,12 +116,17 @@ class _Reader:
     def __init__(self, screen: Screen) -> None:
         self.screen, self._names = screen, screen.live_names
         self._reads: set[Read] = set()
+        self._old: Parts = {}
+        self._parts: Parts = {}
+        self._stale: set[Read] = set()
         world = Traced(screen.world, self._reads)
         self._noting = {
             "world": world,
             "records": partial(records_called, world),
             "view": _Attributes(partial(self._note, "view"), records=world.records),
             "told": partial(self._note, "told"),
+            "asked_in": partial(self._note, "asked_in"),
+            "kept": self._kept,
         }
 
     def get(self, name: str, default: Any) -> Any:
@@ -116,6 +135,24 @@ class _Reader:
         if name not in _FIXED and name in self._names:
             self._reads.add(("names", name))
         return self._names.get(name, default)
+
+    def reuse(self, parts: Parts | None, stale: set[Read]) -> None:
+        self._old, self._stale = parts or {}, stale
+
+    def _kept(self, macro: Callable[..., str], *given: object) -> str:
+        key, old, parts = tuple(map(id, (macro, *given))), self._old, self._parts
+        part = old.get(key)
+        if part is None or not self._stale.isdisjoint(part.reads):
+            outer = set(self._reads)
+            self._reads.clear()
+            self._old, self._parts = part.within if part else {}, {}
+            html = macro(*given)
+            part = _Kept((macro, *given), self._taken(), html, self._parts)
+            self._old, self._parts = old, parts
+            self._reads |= outer
+        parts[key] = part
+        self._reads |= part.reads
+        return part.html
 
     def _note(self, *read: str) -> object:
         self._reads.add(read)
@@ -127,15 +164,19 @@ class _Reader:
         where, name = read
         if read is _PLACE:
             return self.screen.place
-        if where == "told":
-            return self.screen.told(name)
+        if where in ("told", "asked_in"):
+            return self._names[where](name)
         return getattr(self.screen.view, name) if where == "view" else self._names[name]
 
     def drawn(self, html: str, card: Card | None) -> _Drawn:
         """Of what has been drawn since the last call."""
+        parts, self._old, self._parts = self._parts, {}, {}
+        return _Drawn(card, self._taken(), hash(html), parts or None)
+
+    def _taken(self) -> frozenset[Read]:
         reads = _shared(frozenset({*self._reads, _PLACE}))
         self._reads.clear()
-        return _Drawn(card, reads, hash(html))
+        return reads
 
 
 @lru_cache(maxsize=4096)

@@ -1,10 +1,10 @@
 """A seat's screen, drawn from its view alone, as regions that can be sent one at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import quote_plus
 
 from astragal.errors import NotAllowed, NotFound
 from astragal.rules.context import Records
@@ -14,6 +14,7 @@ from astragal.rules.records import Character, Record, Scene
 from astragal.rules.rounds import Round
 from astragal.rules.tracing import Unchanging
 from astragal.table import Seat, Table, View
+from astragal.table.asking import Open
 from astragal.table.lists import Waiting
 from astragal.table.reckoning import Reckon, never
 from astragal.table.story import Card, Teller, story
@@ -40,9 +41,13 @@ class Place(NamedTuple):
 
     def url(self, path: str, **query: Any) -> str:
         """A route of this seat, in this scene."""
-        pairs = {k: v for k, v in {"scene": self.scene, **query}.items() if v is not None}
-        base = f"/seat/{self.seat}{path}"
-        return f"{base}?{urlencode(pairs, doseq=True)}" if pairs else base
+        pairs = [
+            _pair(name, str(each))
+            for name, value in {"scene": self.scene, **query}.items()
+            if value is not None
+            for each in (value if isinstance(value, list | tuple) else (value,))
+        ]
+        return f"/seat/{self.seat}{path}{'?' * bool(pairs)}{'&'.join(pairs)}"
 
     def here(self, path: str = "", **changes: Any) -> str:
         """The page as it is, but for these changes."""
@@ -50,6 +55,11 @@ class Place(NamedTuple):
 
     def picture(self, id: str) -> str:
         return f"/seat/{self.seat}/picture/{id}"
+
+
+@lru_cache(maxsize=8192)
+def _pair(name: str, value: str) -> str:
+    return f"{quote_plus(name)}={quote_plus(value)}"
 
 
 class Screen:
@@ -110,6 +120,8 @@ class Screen:
             "scenes": world.anywhere(Scene),
             "fight": next(iter(world.anywhere(Round)), None),
             "told": self.told,
+            "asked_in": self.asked_in,
+            "kept": _draw,
             "latest": self._latest(),
             "last": view.story[-1] if view.story else None,
             "url": self.url,
@@ -129,6 +141,9 @@ class Screen:
 
     def told(self, action: str) -> Card | None:
         return next((card for card in reversed(self.view.story) if card.id == action), None)
+
+    def asked_in(self, action: str) -> list[Open]:
+        return [question for question in self.view.questions if question.action == action]
 
     def _latest(self) -> Card | None:
         """The newest card that is play, and not bookkeeping or someone else's character-making."""
@@ -163,6 +178,10 @@ class Screen:
             else render_with(names, f"regions/{name}.html")
             for name in self.region_names
         }
+
+
+def _draw(macro: Callable[..., str], *given: object) -> str:
+    return macro(*given)
 
 
 def asked_for(call: Call) -> dict[str, Any]:

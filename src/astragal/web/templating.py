@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
@@ -18,7 +18,7 @@ from jinja2 import (
     Template,
 )
 from jinja2.environment import TemplateModule
-from jinja2.runtime import Context
+from jinja2.runtime import Context, Macro
 from jinja2.utils import missing
 
 from astragal.exchange import house_files
@@ -86,14 +86,32 @@ class _Context(Context):
             return self.vars[key]
         return self.parent[key] if key in self.parent else _names.get().get(key, missing)
 
+    def call(self, called: Any, /, *given: Any, **named: Any) -> Any:
+        """Jinja's own spends longer finding out what it is calling than most macros take."""
+        if type(called) is not Macro:
+            return super().call(called, *given, **named)
+        named.pop("_block_vars", None)
+        named.pop("_loop_vars", None)
+        return called(self.eval_ctx, *given, **named)
+
 
 class _Template(Template):
+    @classmethod
+    def from_code(cls, environment: Environment, code: Any, globals: Any, *more: Any) -> Template:
+        """The globals are copied at each drawing and import, which is slow from a ChainMap."""
+        return super().from_code(environment, code, dict(globals), *more)
+
     def make_module(
         self, vars: dict[str, Any] | None = None, *more: Any, **named: Any
     ) -> TemplateModule:
         """One that is kept for every seat must hold nothing of the seat that first needed it."""
         make = super().make_module
         return make(vars, *more, **named) if vars else using({}, make, vars, *more, **named)
+
+
+def _same_for_all(draw: Callable[..., str]) -> Callable[..., str]:
+    """Remembers a macro's results for every seat, so it is given none of a seat's names."""
+    return lru_cache(maxsize=1024, typed=True)(partial(using, {}, draw))
 
 
 _templates = Environment(
@@ -112,7 +130,7 @@ _templates.filters["average"] = average
 _templates.globals.update(columns=columns, highlights=highlights)
 _templates.globals["in_each_case"] = by_value
 _templates.globals["largest_house_rules"] = house_files.LARGEST
-_templates.globals.update(plain=plain, art=art)
+_templates.globals.update(plain=plain, art=art, same_for_all=_same_for_all)
 _templates.tests["hidden"] = lambda value: isinstance(value, Hidden)
 _templates.tests["containing"] = lambda items, item: item in items
 _templates.globals.update(fields_of=fields_of, item_kinds=item_kinds, longest_post=LONGEST_POST)
