@@ -183,7 +183,7 @@ def test_an_open_page_keeps_its_cards_up_to_a_limit(ship, monkeypatch):
 
 
 def test_one_pages_refusal_leaves_the_others_drawn(ship):
-    table, gm, ana, _ = ship
+    table, _, ana, _ = ship
 
     def refused(_):
         raise NotAllowed("Banned")

@@ -10,7 +10,7 @@ from astragal.exchange.files import LARGEST_CAMPAIGN
 from astragal.rules.game import broken_games, installed_games
 from astragal.table import Seat
 from astragal.web.http import HOST_COOKIE, SEAT_COOKIE, Call, endpoint, keep_key
-from astragal.web.templating import render
+from astragal.web.templating import render, sheet_of
 
 
 @endpoint
@@ -82,9 +82,11 @@ def typed_code(call: Call) -> Response:
 
 def invitation_page(call: Call, problem: str = "") -> Response:
     invitation = call.lobby.invitation(call.given("code"))
+    game = call.table.find_game(invitation.game)
     page = render(
         "join.html",
-        game=call.table.find_game(invitation.game),
+        game=game,
+        own=sheet_of(game),
         invitation=invitation,
         seats=[seat for seat in call.seats_held() if seat.campaign == invitation.campaign],
         name=call.given("name"),

@@ -20,7 +20,7 @@ from astragal.table.reckoning import Reckon, never
 from astragal.table.story import Card, Teller, story
 from astragal.table.table import CARDS
 from astragal.web.http import Call
-from astragal.web.templating import macros, render, render_with, using
+from astragal.web.templating import macros, render, render_with, sheet_of, using
 
 MOST_CARDS = 2000
 STORY = "story"
@@ -110,7 +110,7 @@ class Screen:
         view, world = self.view, self.world
         return {
             "game": self.game,
-            "own": macros(f"games/{self.game.id}/sheet.html"),
+            "own": sheet_of(self.game),
             "view": view,
             "world": world,
             "records": partial(records_called, world),

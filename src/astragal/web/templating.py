@@ -26,7 +26,7 @@ from astragal.rules.charts import in_words
 from astragal.rules.clock import span, time_of_day
 from astragal.rules.events import signed
 from astragal.rules.fields import fields_of, item_kinds
-from astragal.rules.game import find_game
+from astragal.rules.game import Game, find_game
 from astragal.rules.secrets import Hidden
 from astragal.table.changes import labelled_fields
 from astragal.table.markdown import prose
@@ -143,6 +143,11 @@ def render(template: str, **context: Any) -> str:
 
 def render_with(names: Names, template: str) -> str:
     return using(names, _templates.get_template(template).render)
+
+
+def sheet_of(game: Game) -> Any:
+    """Its macros, which templates know as `own`."""
+    return macros(f"games/{game.id}/sheet.html")
 
 
 @cache
