@@ -181,7 +181,8 @@ def test_opening_an_invitation_spends_nothing_and_no_key_is_stored(site):
 def test_a_hidden_entry_sends_a_players_socket_nothing(site):
     id, cookie = site.cookie(site.ana)
     with site.client.websocket_connect(f"/seat/{id}/live", headers=cookie) as live:
-        assert "Waiting for Yara" in (message := live.receive_text())
+        message = live.receive_text()
+        assert "Waiting for Yara" in message
         while 'class="chance"' not in message:
             message = live.receive_text()
         site.post(site.gm, "act", action="roll_in_secret", inputs={"notation": "d20 hush"})

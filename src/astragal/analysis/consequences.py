@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from astragal.analysis.branching import BEYOND
 from astragal.analysis.odds import Odds
 from astragal.analysis.solver import UNKNOWN
+from astragal.caching import cached_property
 from astragal.rules.actions import Outcome
 from astragal.rules.fields import Field, fields_of, replaced
 from astragal.rules.records import Record

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from itertools import count
 
 from astragal.analysis.fights import Fight
 from astragal.analysis.house_rules import PREFIX, apart, parameters_of, read_rulings
+from astragal.caching import cached_property
 from astragal.errors import NotFound, Refusal, listing, quote, unknown
 from astragal.rules.actions import Parameter
 from astragal.rules.context import Records

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,6 +12,7 @@ from astragal.analysis.graph import Node, best, results
 from astragal.analysis.policies import Policy, defaults
 from astragal.analysis.solver import UNKNOWN, Solver
 from astragal.analysis.world import TracedWorld, World
+from astragal.caching import cached_property
 from astragal.dice.weights import Dist
 from astragal.errors import Refusal
 from astragal.rules.actions import Action, Outcome

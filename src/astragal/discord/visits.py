@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeVar
 
 from msgspec import Struct, json
 
+from astragal.caching import cached_property
 from astragal.discord.pages import Id, Menu
 from astragal.errors import NotAllowed, NotFound
 from astragal.rules.game import Game

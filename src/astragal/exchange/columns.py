@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
+from astragal.caching import cached_property
 from astragal.errors import Refusal, listing, quote
 from astragal.exchange.grids import Spoilt
 from astragal.rules.charts import in_words

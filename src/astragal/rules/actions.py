@@ -3,9 +3,10 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from astragal.caching import cached_property
 from astragal.errors import Refusal, unknown
 from astragal.rules.audience import EVERYONE, Audience
 from astragal.rules.events import OutcomeKey, Tone

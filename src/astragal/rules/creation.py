@@ -3,9 +3,9 @@ and taken again. It joins play when no step has a problem, or when the GM allows
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Annotated, Any
 
+from astragal.caching import cached_property
 from astragal.rules.actions import Action, action
 from astragal.rules.context import Context, Reader
 from astragal.rules.inputs import Text

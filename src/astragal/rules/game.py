@@ -5,13 +5,14 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from astragal.caching import cached_property
 from astragal.errors import BrokenGame, unknown
 from astragal.rules.abilities import Ability, Hook, Moment
 from astragal.rules.actions import Action

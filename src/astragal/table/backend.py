@@ -2,10 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from threading import Event
 
 from sqlalchemy import Connection, Engine
+
+OVERLOADED = "The database is overloaded; wait a moment, and try again."
 
 
 class Backend(ABC):
@@ -18,6 +21,10 @@ class Backend(ABC):
 
     begin_reading: str
     begin_writing: str
+
+    def turn_to_write(self) -> AbstractContextManager[object]:
+        """Held round each write by this process."""
+        return nullcontext()
 
     @abstractmethod
     def prepare(self, create: bool) -> None:

@@ -1,7 +1,7 @@
 """One campaign inside one transaction: its present records, its paused actions and its log."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -22,6 +22,7 @@ from sqlalchemy import (
     update,
 )
 
+from astragal.caching import cached_property
 from astragal.errors import NotFound
 from astragal.rules.actions import Inputs
 from astragal.rules.audience import Viewer

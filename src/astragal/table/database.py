@@ -17,7 +17,7 @@ from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, StatementError,
 
 from astragal.errors import Refusal, Unavailable, quote
 from astragal.table import schema
-from astragal.table.backend import Backend
+from astragal.table.backend import OVERLOADED, Backend
 from astragal.table.copying import copy_to_file, new_name
 from astragal.table.on_sqlite import Sqlite
 
@@ -80,7 +80,7 @@ class Database:
 
         A change made `quietly` is one that no screen shows, and leaves the stamp as it is.
         """
-        with self._transaction(self.backend.begin_writing) as db:
+        with self.backend.turn_to_write(), self._transaction(self.backend.begin_writing) as db:
             if campaign is None:
                 self.backend.lock_lobby(db)
             elif quietly:
@@ -99,7 +99,7 @@ class Database:
             with self._begun(begin) as db:
                 yield db
         except TimeoutError:
-            raise Unavailable("The database is overloaded; wait a moment, and try again.") from None
+            raise Unavailable(OVERLOADED) from None
         except (StatementError, UnicodeEncodeError) as error:
             cause = getattr(error, "orig", None) or error
             if trouble := self.backend.trouble(cause):

@@ -1,15 +1,17 @@
 """One file, on one computer."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from threading import Event
+from threading import Event, Lock
 
 from sqlalchemy import URL, Connection, StaticPool, create_engine, event
 
-from astragal.errors import Refusal
-from astragal.table.backend import Backend
+from astragal.errors import Refusal, Unavailable
+from astragal.table.backend import OVERLOADED, Backend
 
+PATIENCE = 30
 _TROUBLES = {
     sqlite3.SQLITE_FULL: "The host’s disk is full; free some space",
     sqlite3.SQLITE_IOERR: "The host’s disk could not be used, and may be full; check it",
@@ -31,8 +33,21 @@ class Sqlite(Backend):
             uri = self.path.absolute().as_uri()
             url = URL.create("sqlite", database=uri, query={"mode": "ro", "uri": "true"})
         pool = {"max_overflow": -1} if self.path else {"poolclass": StaticPool}
-        self.engine = create_engine(url, connect_args={"timeout": 30}, hide_parameters=True, **pool)
+        self.engine = create_engine(
+            url, connect_args={"timeout": PATIENCE}, hide_parameters=True, **pool
+        )
         event.listen(self.engine, "connect", _configure)
+        self._writing = Lock()
+
+    @contextmanager
+    def turn_to_write(self) -> Iterator[None]:
+        """SQLite has a second writer sleep and try again, and under load it loses for seconds."""
+        if not self._writing.acquire(timeout=PATIENCE):
+            raise Unavailable(OVERLOADED)
+        try:
+            yield
+        finally:
+            self._writing.release()
 
     def prepare(self, create: bool) -> None:
         if self.path and create:

@@ -5,11 +5,11 @@ the meantime is never sent.
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
 
 from msgspec import Struct
 from sqlalchemy import func, select, update
 
+from astragal.caching import cached_property
 from astragal.rules.events import Change
 from astragal.rules.play import short_id
 from astragal.rules.records import Scene

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 
+from astragal.caching import cached_property
 from astragal.rules.events import Answer, Begun, Change, Event, Line, Settled
 from astragal.rules.fields import differences
 from astragal.rules.game import Game

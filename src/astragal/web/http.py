@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property, wraps
+from functools import wraps
 from urllib.parse import parse_qsl
 
 from markupsafe import escape
@@ -14,6 +14,7 @@ from starlette.datastructures import ImmutableMultiDict
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
+from astragal.caching import cached_property
 from astragal.errors import NotAllowed, NotFound, Refusal, TooFast, Unavailable
 from astragal.table import Lobby, Seat, Table
 from astragal.table.hosting import Hosting

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 from urllib.parse import quote_plus
 
+from astragal.caching import cached_property
 from astragal.errors import NotAllowed, NotFound
 from astragal.rules.context import Records
 from astragal.rules.game import Game
