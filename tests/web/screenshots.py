@@ -52,7 +52,8 @@ def take(group, folder):
     group.dice.load(10, 4, 2, 8, 3, 1)
     roll(ana)
     expect(last_card(ana)).to_contain_text("so far")
-    expect(ana.locator("#ask")).to_contain_text("Reroll")
+    expect(ana.get_by_role("button", name="Reroll 2 dice")).to_be_enabled()
+    expect(ana.locator("#ask .legend")).to_be_visible()
     phones.append(picture(ana))
 
     width, height = phones[0].size
