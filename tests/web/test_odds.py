@@ -18,6 +18,11 @@ MORE_THAN_THE_SERVERS_THREADS = 45
 FOR_EVER = 60
 
 
+def forget_odds():
+    reckoning._memory.cache_clear()
+    reckoning._recent.cache_clear()
+
+
 @pytest.fixture
 def gate(monkeypatch):
     """All odds are stuck until it is set."""
@@ -27,7 +32,7 @@ def gate(monkeypatch):
         assert gate.wait(FOR_EVER)
         return result(job, *budget)
 
-    reckoning._memory.cache_clear()
+    forget_odds()
     monkeypatch.setattr(Job, "result", stuck)
     yield gate
     gate.set()
@@ -152,7 +157,7 @@ def test_late_advice_picks_the_best_dice_unless_some_are_picked_already(group, g
 
 def test_a_fault_in_the_odds_leaves_the_buttons(ship, monkeypatch, caplog):
     monkeypatch.setattr(Job, "result", lambda *_: 1 // 0)
-    reckoning._memory.cache_clear()
+    forget_odds()
     buttons = ship.view(ship.ana)["buttons"]
     assert buttons and not any(button["forecast"] for button in buttons)
     assert "ZeroDivisionError" in caplog.text
@@ -164,7 +169,7 @@ def test_heavy_odds_are_given_up_when_whoever_asked_goes_away(ship, monkeypatch)
     workers = ship.client.app.state.workers
     monkeypatch.setattr(workers, "submit", lambda _: begun.set() or heavy)
     monkeypatch.setattr(reckoner, "QUICK", 0)
-    reckoning._memory.cache_clear()
+    forget_odds()
     body = [b'{"action": "check", "inputs": {"stat": "fear"}}']
 
     async def receive():

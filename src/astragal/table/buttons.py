@@ -14,6 +14,13 @@ from astragal.table.reckoning import Reckon, Wanted, never
 from astragal.table.seats import Seat
 
 Made = tuple[Footprint, tuple[tuple[Button, tuple[Run, ...]], ...]]
+Offered = list[tuple[Button, OnButton | None]]
+
+
+class _Last:
+    def __init__(self) -> None:
+        self.made: dict[str, Made] = {}
+        self.offered: tuple[Records | None, Offered] = None, []
 
 
 def buttons_of(world: Records, seat: Seat, actor: str, reckon: Reckon) -> list[Button]:
@@ -27,20 +34,23 @@ def buttons_of(world: Records, seat: Seat, actor: str, reckon: Reckon) -> list[B
     return buttons
 
 
-@lru_cache(maxsize=4096)
-def _offered(world: Records, seat: Seat, actor: str) -> list[tuple[Button, OnButton | None]]:
-    last, viewer = _last_made(world.game, seat, actor, world.scene), seat.viewer
-    offered: list[tuple[Button, OnButton | None]] = []
+def _offered(world: Records, seat: Seat, actor: str) -> Offered:
+    last, viewer = _last(world.game, seat, actor, world.scene), seat.viewer
+    was, offered = last.offered
+    if was is world:
+        return offered
+    offered = []
     for action in Offers(world, seat).actions(world.find(Record, actor)):
-        made = last.get(action.id)
+        made = last.made.get(action.id)
         if made is None or not made[0].holds_in(world):
             traced = Traced(world)
             buttons = tuple(Offers(traced, seat).buttons(action, traced.find(Record, actor)))
-            made = last[action.id] = Footprint(world, traced.reads), buttons
+            made = last.made[action.id] = Footprint(world, traced.reads), buttons
         offered += [(b, OnButton(world, viewer, ways) if ways else None) for b, ways in made[1]]
+    last.offered = world, offered
     return offered
 
 
 @lru_cache(maxsize=4096)
-def _last_made(game: Game, seat: Seat, actor: str, scene: str) -> dict[str, Made]:
-    return {}
+def _last(game: Game, seat: Seat, actor: str, scene: str) -> _Last:
+    return _Last()

@@ -125,7 +125,7 @@ def _writes(table: Table) -> tuple[Executable, Executable, Executable]:
     return insert(table), update(table).where(*row), delete(table).where(*row)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def _paused_run(game: Game, data: str) -> Run:
     return game.codec.decode(data, Run)
 

@@ -62,7 +62,7 @@ class Job(ABC, Generic[T]):
     def remembered(self) -> list[T]:
         """Holds the result, if there is one yet."""
         if not self.traced:
-            return _memory(self.key)
+            return _recent(self.key)
         kept = _memory(self._question)[:]
         return [result for footprint, result in kept if footprint.holds_in(self.world)]
 
@@ -82,12 +82,18 @@ class Job(ABC, Generic[T]):
         if self.traced:
             _memory(self._question)[:] = [(Footprint(self.world, reads), result)]
         else:
-            _memory(self.key)[:] = [result]
+            _recent(self.key)[:] = [result]
         return result
 
 
 @lru_cache(maxsize=16_384)
 def _memory(_: Hashable) -> list[Any]:
+    return []
+
+
+@lru_cache(maxsize=256)
+def _recent(_: Hashable) -> list[Any]:
+    """These results are large, and of no more use once any record has changed."""
     return []
 
 
