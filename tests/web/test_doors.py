@@ -17,9 +17,11 @@ def stand_in(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
 
     def install(says, then):
-        program = tmp_path / "cloudflared"
-        program.write_text(
-            f"#!{sys.executable}\nimport os, sys, time\n"
+        program, script = tmp_path / "cloudflared", tmp_path / "stand_in.py"
+        # A first line could not name a Python whose path holds a space.
+        program.write_text(f'#!/bin/sh\nexec "{sys.executable}" "{script}" "$@"\n')
+        script.write_text(
+            "import os, sys, time\n"
             f"open({str(tmp_path / 'ran')!r}, 'w').write(f'{{os.getpid()}} {{sys.argv[1:]}}')\n"
             f"print({says!r}, file=sys.stderr, flush=True)\n{then}"
         )

@@ -166,6 +166,9 @@ def _first_fault(value: Any, place: str) -> tuple[str, str] | None:
 
 
 def _not_json(error: json.JSONDecodeError, what: str) -> Refusal:
+    if "trailing comma" in error.msg:  # since 3.13, Python points at that and not at the bracket
+        bracket = len(error.doc) - len(error.doc[error.pos + 1 :].lstrip())
+        error = json.JSONDecodeError(error.msg, error.doc, bracket)
     text, at = error.doc, error.doc[error.pos : error.pos + 1]
     if not text.strip():
         return Refusal(f"The {what} is empty; check that it is the right file.")

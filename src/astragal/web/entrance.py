@@ -10,7 +10,7 @@ from astragal.exchange.files import LARGEST_CAMPAIGN
 from astragal.rules.game import broken_games, installed_games
 from astragal.table import Seat
 from astragal.web.http import HOST_COOKIE, SEAT_COOKIE, Call, endpoint, keep_key
-from astragal.web.templating import render, sheet_of
+from astragal.web.templating import Sheet, render
 
 
 @endpoint
@@ -86,7 +86,7 @@ def invitation_page(call: Call, problem: str = "") -> Response:
     page = render(
         "join.html",
         game=game,
-        own=sheet_of(game),
+        own=Sheet(game),
         invitation=invitation,
         seats=[seat for seat in call.seats_held() if seat.campaign == invitation.campaign],
         name=call.given("name"),

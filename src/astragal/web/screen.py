@@ -21,7 +21,7 @@ from astragal.table.reckoning import Reckon, never
 from astragal.table.story import Card, Teller, story
 from astragal.table.table import CARDS
 from astragal.web.http import Call
-from astragal.web.templating import macros, render, render_with, sheet_of, using
+from astragal.web.templating import Sheet, macros, render, render_with, using
 
 MOST_CARDS = 2000
 STORY = "story"
@@ -111,7 +111,7 @@ class Screen:
         view, world = self.view, self.world
         return {
             "game": self.game,
-            "own": sheet_of(self.game),
+            "own": Sheet(self.game),
             "view": view,
             "world": world,
             "records": partial(records_called, world),

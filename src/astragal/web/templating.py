@@ -145,9 +145,14 @@ def render_with(names: Names, template: str) -> str:
     return using(names, _templates.get_template(template).render)
 
 
-def sheet_of(game: Game) -> Any:
-    """Its macros, which templates know as `own`."""
-    return macros(f"games/{game.id}/sheet.html")
+class Sheet:
+    """A game's macros, which templates know as `own`. A page that uses none loads none."""
+
+    def __init__(self, game: Game) -> None:
+        self._template = f"games/{game.id}/sheet.html"
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(macros(self._template), name)
 
 
 @cache

@@ -28,7 +28,7 @@ def sent_to(sitting, name, with_forms):
     view, screen = table.view(seat), Screen(table, seat, reckon=at_once)
     regions = screen.regions()
     sent = {"view": to_json(view), **regions}
-    shell = {"waiting": screen.waiting(), "links": [], "qr": "", "tab": ""}
+    shell = {"waiting": screen.waiting(), "links": [], "qr": "", "tab": "", "unread": None}
     sent["page"] = screen.render("table.html", regions=regions, **shell)
     probes = {
         "search": partial(table.search, seat, "Jun"),
