@@ -140,7 +140,7 @@ def test_be_r19_be_81_a_tell_shows_to_everyone_but_its_own_player(twin):
     assert juns == clean_juns
     for level, page, clean_page in zip(levels, petras, clean_petras, strict=True):
         assert ("Their player does not know" in page["others"]) == bool(level)
-        assert "Their player does not know" not in clean_page["page"]
+        assert "Their player does not know" not in "".join(clean_page.values())
 
 
 def test_be_r19_the_same_comparison_sees_the_second_level():
