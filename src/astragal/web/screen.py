@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NamedTuple
-from urllib.parse import quote_plus
+from urllib.parse import urlencode
 
 from astragal.caching import cached_property
 from astragal.errors import NotAllowed, NotFound
@@ -42,13 +42,9 @@ class Place(NamedTuple):
 
     def url(self, path: str, **query: Any) -> str:
         """A route of this seat, in this scene."""
-        pairs = [
-            _pair(name, str(each))
-            for name, value in {"scene": self.scene, **query}.items()
-            if value is not None
-            for each in (value if isinstance(value, list | tuple) else (value,))
-        ]
-        return f"/seat/{self.seat}{path}{'?' * bool(pairs)}{'&'.join(pairs)}"
+        pairs = {k: v for k, v in {"scene": self.scene, **query}.items() if v is not None}
+        base = f"/seat/{self.seat}{path}"
+        return f"{base}?{urlencode(pairs, doseq=True)}" if pairs else base
 
     def here(self, path: str = "", **changes: Any) -> str:
         """The page as it is, but for these changes."""
@@ -56,11 +52,6 @@ class Place(NamedTuple):
 
     def picture(self, id: str) -> str:
         return f"/seat/{self.seat}/picture/{id}"
-
-
-@lru_cache(maxsize=8192)
-def _pair(name: str, value: str) -> str:
-    return f"{quote_plus(name)}={quote_plus(value)}"
 
 
 class Screen:

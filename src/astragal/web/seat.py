@@ -41,7 +41,7 @@ def page(call: Call) -> Response:
     screen = Screen(call.table, call.seat, **asked)
     regions = {name: Markup(html) for name, html in screen.regions().items()}
     seat = screen.view.seat
-    shown = {"regions": regions, "waiting": screen.waiting(), "tab": call.given("tab")}
+    shown = {"regions": regions, "waiting": screen.live_names["waiting"], "tab": call.given("tab")}
     shown["unread"] = asked["unread"]
     shown["ways_in"] = ways_in(call, screen) if seat.gm else ""
     return HTMLResponse(screen.render("watching.html" if seat.watching else "table.html", **shown))
