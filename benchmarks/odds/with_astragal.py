@@ -7,22 +7,16 @@ import astragal
 import astragal.analysis.core_rolls
 import astragal.analysis.sweeps
 import astragal.api
-from astragal.analysis.branching import Did
 from astragal.analysis.exact_fights import Chain
 from astragal.analysis.fights import Fight
-from astragal.analysis.graph import best, results
 from astragal.analysis.odds import BUDGET
 from astragal.analysis.policies import defaults
 from astragal.analysis.solver import Solver
 from astragal.analysis.world import World
 from astragal.dice.notation import distribution
-from astragal.dice.weights import merged
 from astragal.games.d6.pools import successes
 from astragal.games.d6.sheet import Member
 from astragal.games.d6.tactics import D6Tactics
-from astragal.games.moons.ledger import Claim
-from astragal.games.moons.rolling import roll_move
-from astragal.games.moons.sheet import Changed, Npc
 from astragal.rules.game import find_game
 
 W5, D6, MOONS = map(find_game, ("w5", "d6", "moons"))
@@ -58,21 +52,6 @@ def duel():
     return {ending.outcome: weight for ending, weight in endings.weights.items()}
 
 
-def against_the_roller(question):
-    """At the table, nothing is assumed of what the World wants."""
-    question.wants = "success" if question.asked else "failure"
-    return question.values()
-
-
-def move():
-    claims = [Claim(id=f"of-{who}", holder=who, target="me", reason="") for who in ("foe", "ally")]
-    records = [MOONS.rulings(), Changed(id="me"), Changed(id="ally"), Npc(id="foe"), *claims]
-    node = solve(MOONS, records, against_the_roller, roll_move, Changed(id="me"), 1, ("me",))
-    outcome = {end: end.result if type(end) is Did else end for end in results(node)}
-    ends = best(node, {end: result.worth for end, result in outcome.items()})
-    return merged((outcome[end].key for end in ends.weights), ends.weights.values(), 0).weights
-
-
 def notation(dice):
     return distribution(dice, 5).weights
 
@@ -86,7 +65,7 @@ CASES = {
     "grid": [grid],
     "margin": [margin],
     "duel": [duel],
-    "move": [move],
+    "move": [partial(astragal.odds, "moons move", modifier=1, world=True, ride=True, lean=True)],
     **{
         dice: [partial(notation, dice)]
         for dice in ("4d6kh3", "20d10kh5", "100d6", "10d6!", "50d20kh10")

@@ -66,6 +66,7 @@ def test_a_roll_cites_every_house_rule_that_changes_it(game):
     for action in game.rolls:
         subject = RollSubject(game, action)
         low = {n: list(p.input.possible()[:2]) for n, p in action.parameters.items()}
+        low |= {"modifier": [0]} if "modifier" in low else {}  # at its lowest, nothing tells
         usual = [cell.odds for cell in sweeps.sweep(subject, low, workers=1)]
         changing = [
             name

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from astragal.analysis.advice import advise
 from astragal.analysis.odds import Analyst
+from astragal.analysis.policies import best_answers
 from astragal.dice.sources import Source
 from astragal.rules.actions import Action, Answers
 from astragal.rules.context import Records
@@ -24,7 +25,7 @@ def play_out(
     answers: Answers = "default",
     consequences: bool = True,
 ) -> Stage:
-    """The best answer to a question is the one that advice marks."""
+    """The best answer to a question is the one that advice marks, with later ones at their best."""
     stage = Stage(game, dict(records), dice, stop_when_settled=not consequences)
     stage.start(action, run)
     play_on(stage, action, run.id, answers)
@@ -43,7 +44,8 @@ def play_on(stage: Stage, action: Action, run: str, answers: Answers = "default"
         if answers == "worst" and isinstance(question, WhichDice):
             key = question.key_of(question.worst())
         elif answers == "best" and question.keys():
-            analyst = Analyst(Records(game, stage.records, paused.scene), taken, paused)
+            known = Records(game, stage.records, paused.scene)
+            analyst = Analyst(known, taken, paused, policy=best_answers)
             marked = advise(analyst, question, asked.place).best
             key = key if marked is None else marked
         stage.answer(taken, paused, asked.id, key)

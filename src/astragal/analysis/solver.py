@@ -7,13 +7,14 @@ from typing import Any, NoReturn, TypeVar
 from astragal.analysis.branching import BEYOND, TOO_MANY, Branch, Branching, Did, End, Memo
 from astragal.analysis.graph import Node
 from astragal.analysis.policies import Policy, best_answers, defaults, worst_dice
+from astragal.analysis.sums import swayed, unswayed
 from astragal.analysis.throws import readings, rerolls
 from astragal.analysis.world import World
 from astragal.dice import notation as dice_notation
 from astragal.dice.pools import Die, Tally, counts, tallies, throws
 from astragal.dice.sources import GivenDice
 from astragal.errors import TooCostly
-from astragal.rules.actions import Action
+from astragal.rules.actions import Action, Outcome
 from astragal.rules.audience import EVERYONE, Audience
 from astragal.rules.context import Asking, Context
 from astragal.rules.events import Declared, Modifier, OutcomeKey
@@ -22,6 +23,7 @@ from astragal.rules.questions import Key, Question
 from astragal.rules.records import Record
 from astragal.rules.secrets import Concealed, Hidden
 from astragal.rules.stored import name_and_version
+from astragal.rules.sums import Sum
 from astragal.rules.throws import Dice, Throw
 from astragal.rules.trail import Answered, Made, Mark, Read, Rolled, Run, Unreplayable
 
@@ -154,6 +156,19 @@ class Solver(Branching):
         if (node := self._pure.get((throw, most))) is None:
             node = self._pure[throw, most] = rerolls(throw, most, worst=policy is worst_dice)
         raise Branch(node)
+
+    def settle_on(self, roll: Sum) -> Outcome:
+        # Weighing a sum as a whole pays no price, and so does not do for consequences.
+        whole = self._policy is best_answers and self._merge and not self._world.behind
+        if not (self.lets_pass or (whole and not (self._consequences or self._depth))):
+            return super().settle_on(roll)
+        for outcome in self._drawn:
+            self.settle(outcome.key)
+            return outcome  # type: ignore[no-any-return]
+        if self.lets_pass:
+            raise Branch(unswayed(roll))
+        says = [say for opening in roll.openings for say in opening.says(self, roll)]
+        raise Branch(swayed(roll, says, self._action))
 
     def total(self, notation: str, audience: Audience = EVERYONE) -> int:
         if self._world.behind:

@@ -1,6 +1,5 @@
 """Pools of dice. A rule sees how many fell in each class; ten dice have few such tallies."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement, product
@@ -153,7 +152,7 @@ def throws(die: Die, count: int) -> Dist[tuple[int, ...]]:
     afford(comb(count + die.sides - 1, count), count, die)
     orders = factorial(count)
     weights = {
-        faces: orders // prod(map(factorial, Counter(faces).values()))
+        faces: orders // prod(map(factorial, map(faces.count, set(faces))))
         for faces in combinations_with_replacement(range(die.first, die.last + 1), count)
     }
     return Dist(weights, die.sides**count)

@@ -74,6 +74,7 @@ from astragal.rules.rounds import (
     turn_of,
 )
 from astragal.rules.secrets import bring_in, flag_damage, is_secret, reveal
+from astragal.rules.sums import Opening, Say, SoFar, Sum, Sway
 from astragal.rules.tables import Rewritable, Row, Rows, RuleTable, load
 from astragal.rules.tactics import Combat, Move, Moves, Tactics, opponents, rivals, the_one, then
 from astragal.rules.throws import Dice, Throw
@@ -125,6 +126,7 @@ __all__ = [
     "Number",
     "Offer",
     "OneOf",
+    "Opening",
     "Option",
     "Outcome",
     "Own",
@@ -138,10 +140,14 @@ __all__ = [
     "Rows",
     "RuleTable",
     "Rulings",
+    "Say",
     "Scene",
     "Settings",
+    "SoFar",
     "SomeOf",
     "Stock",
+    "Sum",
+    "Sway",
     "Tactics",
     "Tally",
     "Target",

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any, Concatenate, Generic, NamedTuple, ParamSp
 
 from astragal.dice.pools import Die, Tally
 from astragal.errors import Gone
-from astragal.rules.actions import Action
+from astragal.rules.actions import Action, Outcome
 from astragal.rules.audience import EVERYONE, Audience
 from astragal.rules.events import Modifier, OutcomeKey, Tone
 from astragal.rules.inputs import Value
 from astragal.rules.questions import Question
 from astragal.rules.records import RULINGS_ID, Character, Record, Rulings, Scene
+from astragal.rules.sums import Sum, play_sum
 from astragal.rules.throws import Dice, Throw
 
 if TYPE_CHECKING:
@@ -125,6 +126,12 @@ class Context(Reader):
             return self.run_step(_throw_again, (throw, kept))  # type: ignore[no-any-return]
         reading: T = throw.after(self, *self.run_step(_throw_first, (throw,)))
         return reading
+
+    def settle_on(self, roll: Sum) -> Outcome:
+        """Makes the roll, and settles the action with its result."""
+        outcome = play_sum(self, roll)
+        self.settle(outcome.key)
+        return outcome
 
     def judge(self, verdict: Callable[..., T], *rolls: tuple[Any, ...]) -> T:
         """Makes each roll, which is a step and its arguments, and gives `verdict` their results.

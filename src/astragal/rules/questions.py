@@ -21,6 +21,7 @@ T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 Key = str | int | tuple[str | int, ...]
 Picked = tuple[Tally, ...]
+Wants = Literal["success", "failure", "either"]
 
 
 @dataclass(slots=True)
@@ -51,7 +52,7 @@ class Question(ABC, Generic[T]):
     audience: Audience = EVERYONE
     answer_seen_by: Audience | None = None
     always: bool = False
-    wants: Literal["success", "failure", "either"] = "success"
+    wants: Wants = "success"
     during: Record | None = None
 
     shape: ClassVar[str]

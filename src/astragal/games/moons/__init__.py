@@ -29,12 +29,12 @@ from astragal.games.moons import (
 )
 from astragal.games.moons.boxes import Box
 from astragal.games.moons.charts import CHARTS, TABLES
+from astragal.games.moons.core_roll import plain_move
 from astragal.games.moons.creation import CREATION
 from astragal.games.moons.home import Front, Pack, Project, Territory
 from astragal.games.moons.joining import join_the_pack
 from astragal.games.moons.ledger import Claim
 from astragal.games.moons.playbooks import callisto, europa, io, luna, moonless
-from astragal.games.moons.rolling import plain_move
 from astragal.games.moons.sheet import Changed, MoonsRulings, Npc
 from astragal.games.moons.tactics import MoonsTactics
 from astragal.rules import Game, abilities_in, actions_in

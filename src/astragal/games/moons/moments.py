@@ -79,7 +79,7 @@ class Blow(NamedTuple):
 
 
 EDGES = Trait[tuple[Edge, ...], [str]]("what may apply to this move")
-REROLLS = Trait[tuple[Faces, ...], [Faces]]("the sets of these dice that a Ride may reroll")
+REROLLS = Trait[int, []]("the most dice that a Ride may reroll")
 TAKES_THE_COST = Trait[bool, []]("whether whoever takes the flank bears the costs alone")
 MENU = Trait[Menu, [str, Outcome]]("the options of this move with this result")
 CALLING_TIDE = Trait[int, []]("the Tide that calling the Red needs")

@@ -11,7 +11,7 @@ from astragal.games.moons.ledger import is_the_worlds
 from astragal.games.moons.moments import RESOLVED, ROLLING, TAKES_THE_COST, Attempt, Made
 from astragal.games.moons.red import spares
 from astragal.games.moons.results import CONCEDED, MISS, STRONG_HIT
-from astragal.games.moons.rolling import dice_for, modifiers, roll_move
+from astragal.games.moons.rolling import MoveRoll, dice_for, modifiers
 from astragal.games.moons.sheet import STATS, Changed
 from astragal.rules import (
     Character,
@@ -85,14 +85,12 @@ def conceded(ctx: Context, me: Changed, attempt: Attempt) -> bool:
 def roll_for(ctx: Context, me: Changed, attempt: Attempt, modifier: int) -> Outcome:
     if me.has(FINAL_ACT.id):
         ctx.tell("No roll is needed.", headline="A strong hit", tone="good", rule="MO-36")
-        result = STRONG_HIT
-    else:
-        ROLLING(ctx, me, attempt)
-        others = (attempt.against, attempt.flank, attempt.beneficiary)
-        affects = (me.id, PACK, *(who.id for who in others if who), *attempt.also_affects)
-        result = roll_move(ctx, me, modifier, affects)
-    ctx.settle(result.key)
-    return result
+        ctx.settle(STRONG_HIT.key)
+        return STRONG_HIT
+    ROLLING(ctx, me, attempt)
+    others = (attempt.against, attempt.flank, attempt.beneficiary)
+    affects = (me.id, PACK, *(who.id for who in others if who), *attempt.also_affects)
+    return ctx.settle_on(MoveRoll(me.id, affects, modifier=modifier))
 
 
 def conclude(ctx: Context, me: Changed, attempt: Attempt, result: Outcome) -> Made:

@@ -7,7 +7,7 @@ from astragal.games.moons.boxes import box_of
 from astragal.games.moons.home import PACK, TERRITORY, pack, territory
 from astragal.games.moons.results import COSTLY_HIT, RESULTS
 from astragal.games.moons.rites import count_as_a_rite, mourn
-from astragal.games.moons.rolling import dice_for, roll_move
+from astragal.games.moons.rolling import MoveRoll, dice_for
 from astragal.games.moons.sheet import Changed
 from astragal.games.moons.territory import open_clocks, tick
 from astragal.rules import (
@@ -67,8 +67,7 @@ def take_the_pulse(ctx: Context, me: Changed) -> None:
     sources = [Modifier("Heart", heart, "the Territory’s")]
     ctx.declare("Take the Pulse", f"Heart {signed(heart)}", dice=dice_for(heart), modifiers=sources)
     ctx.set(pack(ctx), pulse_due=False)
-    result = roll_move(ctx, me, heart, (PACK, TERRITORY), may_ride=False)
-    ctx.settle(result.key)
+    result = ctx.settle_on(MoveRoll(me.id, (PACK, TERRITORY), may_ride=False, modifier=heart))
     ctx.tell(box_of(ctx, "pulse").says(result.key), rule="MO-R24")
     if result is COSTLY_HIT:
         tick(ctx, needs_doing(ctx))

@@ -5,12 +5,12 @@ from typing import Annotated, Any, ClassVar, TypeVar, cast
 from astragal.games.moons.basic_moves import act_under_pressure
 from astragal.games.moons.declaring import is_dying
 from astragal.games.moons.harm import OWES
-from astragal.games.moons.leaning import Standing
 from astragal.games.moons.ledger import Claim
 from astragal.games.moons.moments import Attempt, Faces
 from astragal.games.moons.playbooks.callisto import refuse_the_red
 from astragal.games.moons.results import MISS, result_of
-from astragal.games.moons.rolling import modifiers, ride_the_tide
+from astragal.games.moons.riding import ride_the_tide
+from astragal.games.moons.rolling import modifiers
 from astragal.games.moons.sheet import BROKEN, STATS, Changed
 from astragal.games.moons.world_moves import world_move
 from astragal.rules import (
@@ -21,6 +21,7 @@ from astragal.rules import (
     Moves,
     Outcome,
     Reader,
+    SoFar,
     Tactics,
     counted,
     first_round,
@@ -115,7 +116,7 @@ class MoonsTactics(Tactics, frozen=True, kw_only=True):
             return cast(T, ctx.now(asking.args[0]).harm + 1 < BROKEN)
         return super().answer(ctx, asking)
 
-    def _reroll(self, me: Changed, roll: Standing, offered: list[Faces]) -> Faces:
+    def _reroll(self, me: Changed, roll: SoFar, offered: list[Faces]) -> Faces:
         """The dice that gain most on average."""
         missed = result_of(roll.total) is MISS
         careful = missed and me.tide + 1 < me.tide_boxes

@@ -89,7 +89,7 @@ BURN_HOTTER = MoonMove(
     "A Ride may reroll both dice. The new faces stand.",
     rule="MO-68",
 )
-BURN_HOTTER.alters(REROLLS)(lambda me, allowed, faces: (*allowed, faces))
+BURN_HOTTER.alters(REROLLS)(lambda me, _: 2)
 
 SOMEBODY_HAS_TO = MoonMove(
     "io",
