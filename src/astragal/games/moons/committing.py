@@ -18,12 +18,14 @@ from astragal.games.moons.riding import rerolls, riders_says
 from astragal.rules import GM, Context, OneOf, Opening, Reader, Say, SoFar, Sway, question
 
 
+def _say(world: Reader, roll: Roll) -> Say:
+    return Say((hindering(world), HELPING), "failure" if roll.hostile else "either")
+
+
 def _worlds_says(world: Reader, roll: Roll) -> list[Say]:
     """One for each Claim, up to one on each side."""
-    if not (held := sum([claim.count for claim in usable_claims(world, roll, worlds=True)])):
-        return []
-    say = Say((hindering(world), HELPING), "failure" if roll.hostile else "either")
-    return [say] * min(2, held)
+    held = sum([claim.count for claim in usable_claims(world, roll, worlds=True)])
+    return [_say(world, roll)] * min(2, held) if held else []
 
 
 def _could_matter(now: SoFar, sway: Sway, rides: list[Say], reach: Reach) -> bool:
@@ -44,13 +46,13 @@ def _could_matter(now: SoFar, sway: Sway, rides: list[Say], reach: Reach) -> boo
 
 @question.passing(None)
 def worlds_claim(ctx: Context, roll: Roll, now: SoFar) -> OneOf[Lean | None]:
-    say = next(iter(_worlds_says(ctx, roll)), Say(()))
+    claims, say = usable_claims(ctx, roll, worlds=True), _say(ctx, roll)
     rides, reach = riders_says(ctx, roll), players_reach(ctx, roll)
     options = [
         lean_option(ctx, claim, sway)
         for sway in now.open(say)
         if _could_matter(now, sway, rides, reach)
-        for claim in usable_claims(ctx, roll, worlds=True)
+        for claim in claims
     ]
     return OneOf(GM, "Commit a Claim?", [*options, KEEP], "keep", rule="MO-09", wants=say.wants)
 

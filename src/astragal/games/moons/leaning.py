@@ -61,12 +61,15 @@ def usable_claims(world: Reader, roll: Roll, *, worlds: bool) -> list[Claim]:
 
 
 def players_says(world: Reader, roll: Roll) -> list[Say]:
-    spenders = [spender(roll, claim) for claim in usable_claims(world, roll, worlds=False)]
+    return _says(world, roll, usable_claims(world, roll, worlds=False))
+
+
+def _says(world: Reader, roll: Roll, claims: list[Claim]) -> list[Say]:
+    spenders = dict.fromkeys([spender(roll, claim) for claim in claims])
+    both = (HELPING, hindering(world)) if spenders.keys() - {roll.roller} else ()
     return [
-        Say((HELPING,), "success", who)
-        if who == roll.roller
-        else Say((HELPING, hindering(world)), "either", who)
-        for who in dict.fromkeys(spenders)
+        Say((HELPING,), "success", who) if who == roll.roller else Say(both, "either", who)
+        for who in spenders
     ]
 
 
@@ -106,14 +109,15 @@ def _could_matter(now: SoFar, sway: Sway, rivals: list[Sway]) -> bool:
 
 @question.passing(None)
 def players_claim(ctx: Context, holder: Changed, roll: Roll, now: SoFar) -> OneOf[Lean | None]:
-    says = {say.who: say for say in players_says(ctx, roll)}
+    claims = usable_claims(ctx, roll, worlds=False)
+    says = {say.who: say for say in _says(ctx, roll, claims)}
     theirs = says.pop(holder.id, Say(()))
     rivals = [sway for say in says.values() for sway in now.open(say)]
     options = [
         lean_option(ctx, claim, sway)
         for sway in now.open(theirs)
         if _could_matter(now, sway, rivals)
-        for claim in usable_claims(ctx, roll, worlds=False)
+        for claim in claims
         if spender(roll, claim) == holder.id
     ]
     return OneOf(
