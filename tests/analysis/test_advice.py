@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from astragal.errors import NotAllowed, NotFound
-from astragal.rules import GM, Context, HowMany, OneOf, Option, SomeOf, action, question
+from astragal.rules import GM, Context, HowMany, OneOf, Option, SomeOf, action, question, step
 from tests.toy_game.alone import push_on
 from tests.toy_game.sheet import D6, LOSE, RESULTS, WIN, Keeper, Moth
 from tests.toy_game.table import ToyTable, with_actions
@@ -247,3 +247,21 @@ def test_a_choice_that_changes_neither_odds_nor_costs_gets_no_mark():
     shown = toy.question(toy.ada)
     assert (shown.goal, shown.best) == ("", None)
     assert shown.options[0].forecast.consequences[0].text.endswith("→ rain")
+
+
+def test_advice_is_right_when_the_question_calls_a_step_and_a_roll_follows():
+    @step
+    def most(ctx):
+        return 2
+
+    @question
+    def bonus(ctx, me):
+        return HowMany(me, "How much?", 0, most(ctx), 0)
+
+    @action("Try", outcomes=RESULTS)
+    def attempt(ctx: Context, me: Keeper):
+        ctx.settle((WIN if bonus(ctx, me) + ctx.roll(D6)[0] >= 5 else LOSE).key)
+
+    toy = ToyTable(with_actions(attempt))
+    toy.act(toy.ada, "attempt")
+    assert successes(toy.question(toy.ada)) == {n: [Fraction(2 + n, 6)] for n in range(3)}

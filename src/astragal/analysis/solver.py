@@ -55,6 +55,7 @@ class Solver(Branching):
         self._outcome: OutcomeKey | None = None
         self._end: Did | None = None
         self._ready: tuple[Callable[[], None], World] | None = None
+        self._rebuilt: dict[World, tuple[list[Question[Any]], World]] = {}
 
     def solve(
         self,
@@ -67,6 +68,8 @@ class Solver(Branching):
         """Every `Did(outcome, world)` that the run can end in. `reply` answers the open question
         at that place; `supposed` gives values to secret answers on the trail."""
         self.game, self.scene = world.game, world.scene
+        if supposed is not self._supposed:
+            self._rebuilt = {}
         self._action, self._past, self._reply, self._supposed = action, run.trail, reply, supposed
         self._supposing, self._ready = {}, None
         try:
@@ -212,8 +215,19 @@ class Solver(Branching):
             return self._certainly(answers[0])
         raise Branch(None, -1 if question.wants == "failure" else 1, answers)
 
+    def _rebuild(self, askings: Sequence[Asking[T]]) -> list[Question[T]]:
+        """Nothing branches on the trail, so each place on it has the same questions every time."""
+        place = self._world
+        if not self._merge or place not in self._rebuilt:
+            # A step that they call must leave no value for the runs that will skip it.
+            caller, self._drawn, self._certain = (self._drawn, self._certain), iter(()), []
+            self._rebuilt[place] = [asking.question(self) for asking in askings], self._world
+            self._drawn, self._certain = caller
+        questions, self._world = self._rebuilt[place]
+        return questions
+
     def _recall_answers(self, askings: Sequence[Asking[T]]) -> tuple[T, ...]:
-        questions = [asking.question(self) for asking in askings]
+        questions = self._rebuild(askings)
         if self._world.behind == 1:
             assert self._reply is not None
             self._replies += 1
