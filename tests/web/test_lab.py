@@ -61,9 +61,9 @@ def problems(response):
     return [words(p) for p in re.findall('<p class="[^"]*problem">.*?</p>', response.text)]
 
 
-def test_a_core_roll_and_a_map_of_its_one_input(lab):
+def test_a_core_roll_and_a_map_of_one_input(lab):
     """MO-05: of 36 rolls, 10 reach 9 and 26 reach 6."""
-    spread, heat = tables(lab("a=moons+move&a.modifier=1&row_values=-1,1"))
+    spread, heat = tables(lab("a=moons+move&a.modifier=1&row_values=-1,1&columns=-"))
     assert spread[1:] == [
         "Strong hit 27.78% 27.78%",
         "Costly hit 44.44% 72.22%",
@@ -74,6 +74,12 @@ def test_a_core_roll_and_a_map_of_its_one_input(lab):
         "−1 42 8 33 58",
         "1 72 28 44 28",
     ]
+
+
+def test_a_map_begins_with_inputs_rather_than_house_rules(lab):
+    """With the World's Claim against it, a roll at +1 needs a 7 on the dice: 21 of 36."""
+    _, heat = tables(lab("a=moons+move&row_values=1"))
+    assert (heat[0], heat[-1]) == ("The World has a Claim to commit", "1 72 58")
 
 
 def test_a_map_of_any_two_inputs(lab):

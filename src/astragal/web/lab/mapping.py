@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from astragal.analysis.heat_maps import Measure, Spot
-from astragal.analysis.house_rules import LARGEST
+from astragal.analysis.house_rules import LARGEST, PREFIX
 from astragal.analysis.ranges import read_values
 from astragal.analysis.subjects import DiceSubject, RollSubject
 from astragal.errors import Refusal
@@ -130,6 +130,7 @@ def _dials(sides: Sequence[Side]) -> dict[str, Dial]:
         and all(name in side.dials and side.dials[name].shape == dial.shape for side in sides)
     ]
     shared.sort(key=lambda dial: (dial.shape != "number", not dial.parameter.required))
+    shared.sort(key=lambda dial: dial.name.startswith(PREFIX))
     return {dial.name: dial for dial in shared}
 
 
