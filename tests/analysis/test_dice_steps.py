@@ -7,6 +7,7 @@ import pytest
 
 from astragal.analysis.dice_steps import results_of, takes_plain_values
 from astragal.analysis.sampler import Sampler, state_of
+from astragal.errors import Gone
 from astragal.rules import Context, Die, Edge, Tactics, step
 from tests.toy_game import GAME
 from tests.toy_game.sheet import Keeper
@@ -65,3 +66,28 @@ def test_the_sampler_keeps_the_changes_of_a_step_with_plain_values():
         sampler.state = state_of({"ada": Keeper(id="ada", oil=3)})
         seen[step(burns_on_a_six)(sampler, "ada"), sampler.state["ada"].oil] += 1
     assert set(seen) == {(True, 2), (False, 3)}
+
+
+def test_a_step_that_is_new_partway_keeps_the_dice_that_it_has_drawn():
+    def burns(ctx: Context, who: Keeper) -> tuple[int, ...]:
+        first = ctx.roll(D6) + ctx.roll(D6)
+        return *first, ctx.now(who).oil, *ctx.roll(D6)
+
+    def results(rule):
+        sampler = Sampler(GAME, "", Tactics())
+        sampler.random.seed(1)
+        for turn in range(300):
+            sampler.state = state_of({"ada": Keeper(id="ada", oil=turn % 3)})
+            yield rule(sampler, Keeper(id="ada"))
+
+    assert list(results(step(burns))) == list(results(burns))
+
+
+def test_the_sampler_copies_its_state_and_misses_a_record_that_has_gone():
+    ada, sampler = Keeper(id="ada"), Sampler(GAME, "", Tactics())
+    sampler.state = start = state_of({"ada": ada})
+    sampler.remove(ada)
+    assert start["ada"] is ada
+    for touch in (sampler.now, sampler.add, sampler.set, lambda _: sampler.read(Keeper, "ada")):
+        with pytest.raises(Gone):
+            touch(ada)

@@ -58,6 +58,19 @@ def test_a_duel_is_solved_exactly():
     assert sum(report.lengths.values()) == pytest.approx(1)
 
 
+def test_an_exact_fight_keeps_what_the_opening_of_a_round_changes(monkeypatch):
+    def round(self, ctx):
+        ctx.add(ctx.read(Member, "p0"), strength=1)
+
+    monkeypatch.setattr(D6Tactics, "round", round)
+    monkeypatch.setattr(D6Tactics, "most_rounds", 5)
+    monkeypatch.setattr(
+        D6Tactics, "fallen", lambda _, world, id: "Burst" * (world.read(Member, id).strength > 2)
+    )
+    report = simulate(brawl([1], [1]))
+    assert (report.sampled, report.lengths) == (0, {2: 1})
+
+
 def test_who_goes_first_is_a_choice():
     first, second = (simulate(brawl([1], [1], first=side)).outcomes for side in ("party", "foes"))
     assert first["party"] == second["foes"] != first["foes"]

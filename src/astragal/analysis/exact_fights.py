@@ -4,7 +4,7 @@ A state is the records and the moves still to come in the round. Moves that roll
 straight through. One that rolls is solved once for each state of the records that it reads.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any, NoReturn, TypeVar
 
@@ -51,8 +51,8 @@ class _Steady(Sampler):
     def tally(self, die: Any, count: int, audience: Any = None) -> Any:
         return self._refuse() if count > 0 else die.none
 
-    def drawing(self, dist: Dist[T]) -> Callable[[], T]:
-        return self._refuse if len(dist.weights) > 1 else super().drawing(dist)
+    def drawing(self, dist: Dist[T]) -> Iterator[T]:
+        return iter(self._refuse, None) if len(dist.weights) > 1 else super().drawing(dist)
 
 
 class _Mover(Solver):
@@ -172,15 +172,16 @@ class Chain:
                 self._opens_round.append(False)
                 return {}
             pending = tuple(tactics.round(steady) or ())
+            state = steady.state.copy()
             rounds += tactics.most_rounds is not None
         self._opens_round.append(opens)
         while pending:
             move, pending = pending[0], pending[1:]
             if (effects := self._known(state, move)) is None:
-                steady.state = state.copy()
+                steady.state = state
                 try:
                     pending = _following(steady, move) + pending
-                    state = steady.state
+                    state = steady.state.copy()
                     continue
                 except _Rolls:
                     effects = self._solve(state, move)

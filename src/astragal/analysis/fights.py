@@ -55,7 +55,7 @@ def play_batch(fight: Fight, seed: int, batch: int, size: int = BATCH) -> Tallie
     tallied: Tallied = Counter()
     with _collector_paused():
         for _ in range(size):
-            sampler.state = start.copy()
+            sampler.state = start
             tallied[play(sampler, fight.tactics)] += 1
     return tallied
 
@@ -88,6 +88,7 @@ def play(ctx: Sampler, tactics: Tactics) -> tuple[Ending, int]:
 
 
 def _make(ctx: Sampler, moves: Moves) -> None:
+    first = (ctx,)  # adding tuples builds no list, as a starred argument after another does
     for move in moves or ():
-        if following := move[0](ctx, *move[1:]):
+        if following := move[0](*first + move[1:]):
             _make(ctx, following)

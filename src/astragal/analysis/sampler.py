@@ -10,10 +10,11 @@ from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from functools import lru_cache
-from itertools import accumulate, count, product
+from itertools import accumulate, count, product, repeat
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from astragal.analysis.dice_steps import results_of, takes_plain_values
@@ -33,7 +34,8 @@ from astragal.rules.tactics import Tactics, the_one
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
-Draw = Callable[[], Any]
+Draw = Iterator[Any]
+"""Endless. Most are made of built-in iterators, so that drawing runs no Python."""
 Roster = frozenset[tuple[str, type[Record]]]
 State = dict[str, Any]
 """Each record by its id, None for one that has gone, and under `ROSTER` which there are."""
@@ -44,7 +46,7 @@ FEW_WAYS = 1_000
 TRIAL = 1_000
 """A step that has had so many more misses than hits is no longer remembered."""
 STRANGERS = 200
-"""Nor is one that has had new arguments so many times more than ten for each hit."""
+"""Nor is one that has had new arguments so many times more than three for each hit."""
 _UNCHANGED: State = {}
 _UNTOLD = nullcontext()
 
@@ -64,9 +66,16 @@ def _toggled(roster: Roster, id: str, kind: type[Record]) -> Roster:
     return the_one(roster ^ {(id, kind)})
 
 
+def _gone() -> NoReturn:
+    raise Gone
+
+
 class _Memory:
-    """Of one step, a tree for each set of arguments. A node is a record's id or a draw, and the
-    node after each value of that. A leaf is None, and the result with the changes."""
+    """Of one step, a tree for each set of arguments.
+
+    A fork is an endless iterator that reads a record or draws, the node after each value of that,
+    and a `_Fork`. A leaf is the result, None and the changes.
+    """
 
     __slots__ = ("draws", "hits", "misses", "trees")
 
@@ -76,78 +85,108 @@ class _Memory:
         self.trees: dict[tuple[Any, ...], Any] | None = {}
 
 
+class _Fork(Struct, gc=False):
+    """The id that it reads, or None if it draws; and all that was drawn above it, last first."""
+
+    id: str | None
+    drawn: tuple[Any, ...]
+
+    def drawn_with(self, value: Any) -> tuple[Any, ...]:
+        return (value, *self.drawn) if self.id is None else self.drawn
+
+
+class _Noting:
+    """The state, as a step that is being learnt sees it."""
+
+    __slots__ = ("_log", "_state")
+
+    def __init__(self, state: State, log: list[tuple[str | Draw, Any]]) -> None:
+        self._state, self._log = state, log
+
+    def get(self, id: str) -> Any:
+        value = self._state.get(id)
+        self._log.append((id, value))
+        return value
+
+
 class Sampler(Context):
     telling = False
 
     def __init__(self, game: Game, scene: str, tactics: Tactics) -> None:
         self.game, self.scene, self._tactics = game, scene, tactics
-        self.state: State = {}
         self.random = Random()
+        self._state: State = {}
+        self._learning = False
         self._log: list[tuple[str | Draw, Any]] = []
-        self._depth = self._leaves = 0
+        self._noting = _Noting(self._state, self._log)
+        self._seen: Any = self._state  # or `_noting`, while it is learning
+        self._leaves = 0
         self._redraw: list[Any] = []
         self._draws: dict[Any, Draw] = {}
+        self._watches: dict[str, Iterator[Any]] = {}
         self._memory: dict[Callable[..., Any], _Memory] = {}
         self._same: dict[Any, Any] = {}
         self._ids: dict[tuple[Any, type[Record], bool], list[str]] = {}
+
+    @property
+    def state(self) -> State:
+        """Always the same dict, since the trees read from it. Setting it copies."""
+        return self._state
+
+    @state.setter
+    def state(self, state: State) -> None:
+        self._state.clear()
+        self._state.update(state)
 
     def run_step(self, rule: Callable[..., T], args: tuple[Any, ...]) -> T:
         try:
             memory = self._memory[rule]
         except KeyError:
             memory = self._memory[rule] = _Memory(rule)
-        if (draws := memory.draws) is not None:
+        if memory.draws is not None:
             try:
-                draw = draws[args]
+                draw = memory.draws[args]
             except KeyError:
                 results = results_of(self.game, rule, args)
-                draw = draws[args] = self.drawing(results) if results else None
-            if draw:
-                return self._draw(draw) if self._depth else draw()  # type: ignore[no-any-return]
-        if (trees := memory.trees) is None:
+                draw = memory.draws[args] = self.drawing(results) if results else None
+            if draw is not None:
+                return self._draw(draw) if self._learning else next(draw)  # type: ignore[no-any-return]
+        if memory.trees is None:
             return rule(self, *args)
-        if self._depth:
-            return self._within(rule, args, memory, trees.get(args))
-        state, node = self.state, trees.get(args)
-        drawn: tuple[Any, ...] = ()
-        while node is not None:
-            what, after = node
-            if what is None:
-                result, changes = after
-                if changes:
-                    state |= changes
-                memory.hits += 1
-                return result  # type: ignore[no-any-return]
-            if type(what) is str:
-                node = after.get(state.get(what))
-            else:
-                value = what()
-                node, drawn = after.get(value), (value,) + drawn  # noqa: RUF005 - builds no list
-        self._redraw = list(drawn)
+        if self._learning:
+            return self._within(rule, args, memory, memory.trees.get(args))
+        more = None
+        try:
+            what, after, more = memory.trees[args]
+            while after is not None:
+                what, after, more = after[next(what)]
+        except KeyError as unmet:
+            drawn = () if more is None else more.drawn_with(*unmet.args)
+        else:
+            if more:
+                self._state |= more
+            memory.hits += 1
+            return what  # type: ignore[no-any-return]
+        self._redraw, self._learning, self._seen = list(drawn), True, self._noting
         try:
             return self._learn(rule, args, memory)
         finally:
+            self._learning, self._seen = False, self._state
             self._log.clear()
 
     def _within(
         self, rule: Callable[..., T], args: tuple[Any, ...], memory: _Memory, node: Any
     ) -> T:
         """The same walk, inside a step that is being learnt and has to know of it."""
-        state, log = self.state, self._log
+        log = self._log
         mark = len(log)
         while node is not None:
-            what, after = node
-            if what is None:
-                result, changes = after
-                state |= changes
+            what, after, more = node
+            if after is None:
+                self._state |= more
                 memory.hits += 1
-                return result  # type: ignore[no-any-return]
-            if type(what) is str:
-                value = state.get(what)
-            else:
-                value = self._redraw.pop() if self._redraw else what()
-            log.append((what, value))
-            node = after.get(value)
+                return what  # type: ignore[no-any-return]
+            node = after.get(self._draw(what) if more.id is None else self._noting.get(more.id))
         if len(log) > mark:
             self._redraw += [value for what, value in log[mark:][::-1] if type(what) is not str]
             del log[mark:]
@@ -155,15 +194,11 @@ class Sampler(Context):
 
     def _learn(self, rule: Callable[..., T], args: tuple[Any, ...], memory: _Memory) -> T:
         mark = len(self._log)
-        self._depth += 1
-        try:
-            result = rule(self, *args)
-        finally:
-            self._depth -= 1
+        result = rule(self, *args)
         memory.misses += 1
         if (trees := memory.trees) is not None:
             self._remember(trees, args, self._log[mark:], result)
-            if memory.misses > TRIAL + memory.hits or len(trees) > STRANGERS + 10 * memory.hits:
+            if memory.misses > TRIAL + memory.hits or len(trees) > STRANGERS + 3 * memory.hits:
                 memory.trees = None
         self._leaves += 1
         if self._leaves > MOST_LEAVES:
@@ -174,84 +209,75 @@ class Sampler(Context):
     def _remember(
         self, branches: dict[Any, Any], key: Any, path: list[tuple[str | Draw, Any]], result: Any
     ) -> None:
-        state, seen, changes = self.state, set(), {}
+        state, seen, changes = self._state, set(), {}
+        drawn: tuple[Any, ...] = ()
         for what, value in path:
-            if type(what) is str:
-                if what in seen:
-                    continue
+            if what in seen:
+                continue
+            if (node := branches.get(key)) is None:
+                node = branches[key] = self._fork(what, drawn)
+            branches, key = node[1], value
+            if isinstance(what, str):
                 seen.add(what)
                 if (now := state.get(what)) is not value:
                     changes[what] = now
-            if (node := branches.get(key)) is None:
-                node = branches[key] = what, {}
-            branches, key = node[1], value
-        branches[key] = None, (result, changes or _UNCHANGED)
+            else:
+                drawn = value, *drawn
+        branches[key] = result, None, changes or _UNCHANGED
+
+    def _fork(self, what: str | Draw, drawn: tuple[Any, ...]) -> tuple[Any, ...]:
+        if not isinstance(what, str):
+            return what, {}, _Fork(None, drawn)
+        if what not in self._watches:
+            self._watches[what] = map(self._state.get, repeat(what))
+        return self._watches[what], {}, _Fork(what, drawn)
 
     # Reading
 
-    def _read(self, id: str) -> Any:
-        value = self.state.get(id)
-        if self._depth:
-            self._log.append((id, value))
-        return value
-
     def find(self, kind: type[R], id: str) -> R | None:
-        record = self.state.get(id)
-        if self._depth:
-            self._log.append((id, record))
-        return record if isinstance(record, kind) else None
+        record = self._seen.get(id)
+        return record if record is None or isinstance(record, kind) else None
 
     def read(self, kind: type[R], id: str) -> R:
-        record = self.state.get(id)
-        if self._depth:
-            self._log.append((id, record))
-        if not isinstance(record, kind):
-            raise Gone
-        return record
+        """Takes the kind on trust, since checking it costs more than the reading."""
+        return self._seen.get(id) or _gone()  # type: ignore[no-any-return]
 
     def now(self, record: R) -> R:
-        if (now := self.state.get(record.id)) is None or self._depth:
-            return self.read(type(record), record.id)
-        return now  # type: ignore[no-any-return]
+        return self._seen.get(record.id) or _gone()  # type: ignore[no-any-return]
 
     def read_each(self, kind: type[R], ids: Iterable[str]) -> list[R]:
-        return (
-            super().read_each(kind, ids) if self._depth else list(map(self.state.__getitem__, ids))
-        )
+        return [*map(self._seen.get, ids)]
 
     def all(self, kind: type[R], *, anywhere: bool = False) -> tuple[R, ...]:
-        key = self._read(ROSTER), kind, anywhere
+        key = self._seen.get(ROSTER), kind, anywhere
         if (ids := self._ids.get(key)) is None:
-            world = Records(self.game, records_in(self.state), self.scene)
+            world = Records(self.game, records_in(self._state), self.scene)
             found = world.all(kind, anywhere=anywhere)
             ids = self._ids[key] = [record.id for record in found]
-        records = tuple(map(self.state.__getitem__, ids))
-        if self._depth:
-            self._log += zip(ids, records, strict=True)
-        return records
+        return tuple(map(self._seen.get, ids))
 
     # Dice
 
     def _draw(self, draw: Draw) -> Any:
-        if not self._depth:
-            return draw()
-        value = self._redraw.pop() if self._redraw else draw()
+        if not self._learning:
+            return next(draw)
+        value = self._redraw.pop() if self._redraw else next(draw)
         self._log.append((draw, value))
         return value
 
-    def drawing(self, dist: Dist[T]) -> Callable[[], T]:
-        values, random = list(dist.weights), self.random.random
+    def drawing(self, dist: Dist[T]) -> Iterator[T]:
+        values = list(dist.weights)
         if not values[1:]:
-            return lambda: values[0]
+            return repeat(values[0])
         cuts = [weight / dist.total for weight in accumulate(dist.weights.values())]
-        return lambda: values[bisect(cuts, random())]
+        return map(values.__getitem__, map(bisect, repeat(cuts), iter(self.random.random, None)))
 
-    def throwing(self, die: Die, count: int) -> Callable[[], tuple[int, ...]]:
+    def throwing(self, die: Die, count: int) -> Iterator[tuple[int, ...]]:
         first, sides, random, dice = die.first, die.sides, self.random.random, range(count)
         if (ways := sides**count) <= FEW_WAYS:
             falls = [tuple(sorted(f)) for f in product(range(first, first + sides), repeat=count)]
-            return lambda: falls[int(random() * ways)]
-        return lambda: tuple(sorted([first + int(random() * sides) for _ in dice]))
+            return iter(lambda: falls[int(random() * ways)], None)
+        return iter(lambda: tuple(sorted([first + int(random() * sides) for _ in dice])), None)
 
     def roll(self, die: Die, count: int = 1, audience: Audience = EVERYONE) -> tuple[int, ...]:
         if (draw := self._draws.get((count, die))) is None:
@@ -279,26 +305,18 @@ class Sampler(Context):
     # Changes. Equal records that a step makes are one object, so looking them up compares nothing.
 
     def change(self, record: R, how: Callable[[R], R]) -> R:
-        if self._depth or (now := self.state.get(record.id)) is None:
-            after = how(self.read(type(record), record.id))
-            after = self._same.setdefault(after, after)
-        else:
-            after = how(now)
-        self.state[record.id] = after
+        after = how(self._seen.get(record.id) or _gone())
+        self._state[record.id] = after = self.shared(after) if self._learning else after
         return after
 
     def add(self, record: R, **amounts: int) -> R:
-        if self._depth or (now := self.state.get(record.id)) is None:
-            return super().add(record, **amounts)
-        after: R = added(now, amounts)
-        self.state[record.id] = after
+        after: R = added(self._seen.get(record.id) or _gone(), amounts)
+        self._state[record.id] = after = self.shared(after) if self._learning else after
         return after
 
     def set(self, record: R, **values: Any) -> R:
-        if self._depth or (now := self.state.get(record.id)) is None:
-            return super().set(record, **values)
-        after: R = replace(now, **values)
-        self.state[record.id] = after
+        after: R = replace(self._seen.get(record.id) or _gone(), **values)
+        self._state[record.id] = after = self.shared(after) if self._learning else after
         return after
 
     def shared(self, record: R) -> R:
@@ -306,15 +324,15 @@ class Sampler(Context):
 
     def create(self, record: R) -> R:
         id = record.id or "new"
-        while self._read(id) is not None:
+        while self._seen.get(id) is not None:
             id += "+"
-        record = self.state[id] = record.having(id=id)
-        self.state[ROSTER] = _toggled(self._read(ROSTER), id, type(record))
+        record = self._state[id] = the_one(replace(record, id=id))
+        self._state[ROSTER] = _toggled(self._seen.get(ROSTER), id, type(record))
         return record
 
     def remove(self, record: Record) -> None:
-        self.state[self.now(record).id] = None
-        self.state[ROSTER] = _toggled(self._read(ROSTER), record.id, type(record))
+        self._state[self.now(record).id] = None
+        self._state[ROSTER] = _toggled(self._seen.get(ROSTER), record.id, type(record))
 
     def start(self, action: Action, actor: Record | None = None, **inputs: Value) -> None:
         action.run(self, actor.id if actor else "", inputs)
