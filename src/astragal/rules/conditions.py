@@ -1,7 +1,10 @@
 """Conditions: abilities that come and go. Each case of one is an `Effect` on its bearer."""
 
 from collections.abc import Callable
+from itertools import filterfalse
 from typing import Any, TypeVar
+
+from msgspec.structs import replace
 
 from astragal.rules.abilities import Ability
 from astragal.rules.clock import time_now
@@ -88,7 +91,7 @@ class Condition(Ability):
             cause=ctx.cause,
             quiet=self.quiet,
         )
-        return ctx.change(bearer, lambda now: now.having(effects=self._with(now, effect)))
+        return ctx.change(bearer, lambda now: replace(now, effects=self._with(now, effect)))
 
     def _with(self, bearer: Affected, new: Effect) -> tuple[Effect, ...]:
         for old in () if self.stacks else self.cases(bearer):
@@ -112,7 +115,7 @@ class Condition(Ability):
 
 def end_effects(ctx: Context, bearer: A, which: Callable[[Effect], object]) -> A:
     return ctx.change(
-        bearer, lambda now: now.having(effects=tuple(e for e in now.effects if not which(e)))
+        bearer, lambda now: replace(now, effects=tuple(filterfalse(which, now.effects)))
     )
 
 

@@ -2,16 +2,20 @@
 than a round."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from operator import itemgetter
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from astragal.rules.actions import action
 from astragal.rules.clock import CLOCK_ID, UNITS, Clock, span, time_now
-from astragal.rules.conditions import run_out
+from astragal.rules.conditions import Condition, run_out
 from astragal.rules.context import Context, Reader
 from astragal.rules.inputs import Choice, Number
 from astragal.rules.items import keyed
 from astragal.rules.records import Affected
+
+if TYPE_CHECKING:
+    from astragal.rules.game import Game
 
 MOST_TICKS = 60
 """After so many, people should look at what is happening before more time goes by."""
@@ -26,8 +30,9 @@ def pass_time(ctx: Context, seconds: int) -> bool:
             ctx.tell(f"So much is happening that the clock stops, with {left} still to go.")
             return False
         now = time_now(ctx)
-        coming = list(_coming(ctx, ctx.present(Affected), now, seconds))
-        step = min([due[0] for due in coming]) if coming else seconds
+        bearers = [each for each in ctx.all(Affected) if each.effects and each.present]
+        coming = list(_coming(ctx, bearers, now, seconds))
+        step = min(coming)[0] if coming else seconds
         ctx.add(ctx.read(Clock, CLOCK_ID), now=step)
         seconds -= step
         for wait, ends, id, key in sorted(coming, key=itemgetter(1)):
@@ -47,17 +52,22 @@ def _coming(
 ) -> Iterator[tuple[int, bool, str, str]]:
     """Each next tick and each end within `seconds`: how long until it, whether it is the end, and
     the bearer's id and the effect's key."""
-    conditions = world.game.conditions
+    ticking, last = _ticking(world.game), now + seconds
     for bearer in bearers:
         for effect in bearer.effects:
-            condition = conditions.get(effect.kind)
-            if condition and condition.period and condition.ticking(world, bearer, effect):
+            if effect.kind in ticking and ticking[effect.kind].ticking(world, bearer, effect):
+                condition = ticking[effect.kind]
                 period = condition.period(world) if callable(condition.period) else condition.period
                 done = max(0, now - effect.since) // period
                 if (wait := effect.since + (done + 1) * period - now) <= seconds:
                     yield wait, False, bearer.id, effect.key
-            if effect.until is not None and effect.until - now <= seconds:
+            if effect.until is not None and effect.until <= last:
                 yield max(0, effect.until - now), True, bearer.id, effect.key
+
+
+@cache
+def _ticking(game: "Game") -> dict[str, Condition]:
+    return {id: condition for id, condition in game.conditions.items() if condition.period}
 
 
 def _happen(ctx: Context, id: str, key: str, ends: bool) -> None:

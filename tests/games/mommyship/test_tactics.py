@@ -9,7 +9,7 @@ import pytest
 from astragal.analysis.fights import Fight, play, play_batch
 from astragal.analysis.sampler import Sampler, records_in, state_of
 from astragal.analysis.simulation import simulate, solve
-from astragal.games.mommyship import GAME
+from astragal.games.mommyship import GAME, plans
 from astragal.games.mommyship.catalog import ARMOR, WEAPONS
 from astragal.games.mommyship.items import Weapon
 from astragal.games.mommyship.ranges import Distance
@@ -256,6 +256,25 @@ def test_every_weapon_in_a_brawl_keeps_each_sheet_legal(strict):
         assert "Down" not in ending.fallen
         for record in records_in(sampler.state).values():
             record.check()
+
+
+def test_what_an_outline_leaves_out_has_no_bearing_on_a_fight(monkeypatch):
+    effects = [effect(kind) for kind in sorted(plans._NO_BEARING)]
+    me = ada("coward", *effects, weapon="Revolver", stress=19)
+    duel = fight(me, crew("bo", "deflated"), thing(weapons=(CLAWS,)))
+
+    def states():
+        plans._timeless.cache_clear()
+        sampler = Sampler(GAME, "scene", duel.tactics)
+        for seed in range(30):
+            sampler.state = state_of(duel.table)
+            sampler.random.seed(seed)
+            yield play(sampler, duel.tactics), dict(sampler.state)
+        plans._timeless.cache_clear()
+
+    outlined = list(states())
+    monkeypatch.setattr(plans, "_NO_BEARING", set())
+    assert list(states()) == outlined
 
 
 def test_what_is_stated_follows_the_choices():

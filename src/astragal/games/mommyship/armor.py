@@ -1,6 +1,6 @@
 """Cover and armor: what a hit goes through, and what that costs them."""
 
-from astragal.games.mommyship.sheet import Crew, Fighter, Foe, MommyshipRulings, Npc
+from astragal.games.mommyship.sheet import Crew, Fighter, Foe, MommyshipRulings
 from astragal.rules import Condition, Context, Moment, add_to_item, reveal
 
 EXPOSED = Condition("exposed", "Out of Cover", "Leaned out to shoot.", rule="MS-31")
@@ -8,9 +8,9 @@ SUIT_CHANGED = Moment[None]("what someone wears has changed, or how fast they br
 
 
 def wear_down(ctx: Context, who: Fighter, points: int) -> None:
-    if isinstance(who, Npc):
+    if type(who) is not Crew:
         ctx.add(who, ap=-points)
-    elif isinstance(who, Crew) and (suit := ctx.now(who).suit) and suit.ap:
+    elif (suit := ctx.now(who).suit) and suit.ap:
         who = add_to_item(ctx, who, "armor", suit, ap=-points)
         if points >= suit.ap:
             ending = "and decompresses" if suit.sealed else "through"
@@ -38,19 +38,20 @@ def through_cover(ctx: Context, who: Fighter, damage: int, anti_armor: bool) -> 
 def through_armor(ctx: Context, who: Fighter, damage: int, anti_armor: bool, pierces: int) -> int:
     """MS-28, MS-29, MS-R8. A hit shows the table a foe's AP."""
     who = ctx.now(who)
-    if isinstance(who, Foe) and "ap" not in who.revealed:
+    if type(who) is Foe and "ap" not in who.revealed:
         who = reveal(ctx, who, "ap")
     full: int = getattr(who, "ap")  # noqa: B009 - a field of NPCs, a property of crew
-    ap = max(0, full - pierces)
     if not full:
         return damage
+    ap = max(0, full - pierces)
     if anti_armor:
         ctx.tell("It goes clean through the armor.", rule="MS-29")
         ap = 0
     elif damage < ap:
-        ctx.tell(f"AP {ap} stops it.", rule="MS-28")
+        if ctx.telling:
+            ctx.tell(f"AP {ap} stops it.", rule="MS-28")
         return 0
-    else:
+    elif ctx.telling:
         ctx.tell(f"Armor takes {ap}: {damage - ap} gets through.", rule="MS-28")
     wear_down(ctx, who, 1)
     return damage - ap

@@ -1,7 +1,10 @@
 """MS-24: attacking, and ammunition."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Annotated, cast
+
+from msgspec.structs import replace
 
 from astragal.games.mommyship.armor import EXPOSED
 from astragal.games.mommyship.checks import Roll, SkillInput, announce, face_the_cost, throw
@@ -35,7 +38,6 @@ from astragal.rules import (
     Target,
     Toggle,
     action,
-    add_to_item,
     change_item,
     keyed,
     question,
@@ -105,11 +107,16 @@ def use_up(ctx: Context, me: Fighter, weapon: Weapon, ranged: bool) -> None:
     if weapon.special == "blast":
         take_item(ctx, me, "weapons", weapon)
     elif weapon.magazine:
-        add_to_item(ctx, me, "weapons", weapon, shots=-1)
+        ctx.change(me, lambda now: replace(now, weapons=_fired(now.weapons, weapon.key)))
     if weapon.special == "recharge":
         for_rounds(ctx, RECHARGING, me, 1, name=f"{weapon.name} recharging", on=weapon.key)
     if ranged and me.cover:
         for_rounds(ctx, EXPOSED, me, 0 if acts_first(ctx, me) else 1, ends="turn")
+
+
+@lru_cache(maxsize=256)
+def _fired(weapons: tuple[Weapon, ...], key: str) -> tuple[Weapon, ...]:
+    return tuple([each.plus(shots=-1) if each.key == key else each for each in weapons])
 
 
 @question

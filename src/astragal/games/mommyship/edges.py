@@ -5,7 +5,9 @@ A roll has tags, such as "save" and "fear". An effect applies if its `on` names 
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Annotated, Any, NamedTuple, TypeVar
+from typing import Annotated, Any, TypeVar
+
+from msgspec import Struct
 
 from astragal.games.mommyship.rolling import MARKS
 from astragal.games.mommyship.sheet import SAVES, STATS, Crew, Fighter
@@ -44,13 +46,13 @@ TAGS = {
 ROLL_TAGS = {"": "Nothing"} | {tag: name[0].upper() + name[1:] for tag, name in TAGS.items()}
 
 
-class Source(NamedTuple):
+class Source(Struct, frozen=True):
     name: str
     edge: Edge
     effect: Effect | None = None
 
 
-class Edges(NamedTuple):
+class Edges(Struct, frozen=True):
     tags: frozenset[str]
     sources: tuple[Source, ...]
 
@@ -68,8 +70,9 @@ class Edges(NamedTuple):
         return [Modifier(s.name, note=note, shown=MARKS[s.edge].strip()) for s in self.sources]
 
     def plus(self, source: Source, on: str) -> "Edges":
-        applies = self.tags.intersection(on.split(","))
-        return Edges(self.tags, (*self.sources, source)) if applies else self
+        if self.tags.isdisjoint(on.split(",")):
+            return self
+        return Edges(self.tags, (*self.sources, source))
 
     def spend(self, ctx: Context, who: Fighter) -> None:
         for source in self.sources:
@@ -82,7 +85,7 @@ ROLLING = Moment[Edges]("a roll is about to be made")
 
 def edges_of(ctx: Context, who: Fighter, tags: Iterable[str], *given: Source) -> Edges:
     edges = Edges(frozenset(tags), tuple([source for source in given if source.edge != "none"]))
-    if isinstance(who, Crew) and (suit := who.suit):
+    if type(who) is Crew and (suit := who.suit):
         if suit.slow:
             edges = edges.plus(Source(suit.name, "disadvantage"), "speed")
         if suit.strong and not suit.broken:
@@ -95,7 +98,8 @@ def situation(edge: Edge) -> Source:
 
 
 def with_edge(ability: A, edge: Edge, on: str) -> A:
-    ability.on(ROLLING)(lambda _, __, edges: edges.plus(Source(ability.name, edge), on))
+    source = Source(ability.name, edge)
+    ability.on(ROLLING)(lambda _, __, edges: edges.plus(source, on))
     return ability
 
 

@@ -1,11 +1,13 @@
 """What someone in a simulated fight chooses to do with their round."""
 
 from functools import lru_cache
-from typing import NamedTuple, cast
+from operator import not_
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from astragal.games.mommyship import conditions as c
 from astragal.games.mommyship.attacks import (
     RECHARGING,
     arms,
@@ -23,7 +25,7 @@ from astragal.games.mommyship.items import BANDS, Armor, Weapon
 from astragal.games.mommyship.ranges import MOVED, band_between, cannot_move, move, steps
 from astragal.games.mommyship.sheet import Crew, Fighter, Foe
 from astragal.games.mommyship.turns import SENSELESS, helpless
-from astragal.games.mommyship.wounds import BLEEDING
+from astragal.games.mommyship.wounds import BLEEDING, NEEDS_SURGERY, SHORT_OF_BREATH
 from astragal.games.mommyship.written_dice import read_dice
 from astragal.rules import (
     Action,
@@ -63,25 +65,47 @@ class Errand(NamedTuple):
 
 Plan = Attack | Errand
 GONE = {"dead": "Dead", "retired": "Retired", "away": "Fled"}
+_NO_BEARING = {
+    each.id
+    for each in (
+        *(BLEEDING, LETHAL, NEEDS_SURGERY, SHORT_OF_BREATH, c.DEATH_WISH, c.DEFLATED),
+        *(c.FRIGHTENED, c.HAUNTED, c.NIGHTMARES, c.SPIRALING, c.SUSPICIOUS),
+    )
+}
+"""On a choice of attack, or its roll. A Panic Check reads the sheet afresh."""
+_SENSELESS = {state.id: words.capitalize() for state, words in SENSELESS.items()}
 
 
-def fate_of(world: Reader, id: str) -> str:
+def fate_of(who: Fighter) -> str:
     """How they are out of the fight, if they are."""
-    found = _in_outline(world.read(Fighter, id))
-    return found if type(found) is str else ""
+    if who.status in GONE:
+        return GONE[who.status]
+    for effect in who.effects:
+        if effect.kind in _SENSELESS:
+            return _how_senseless(who.effects)
+    return ""
 
 
 def plans_for(ctx: Context, tactics: Combat, group: tuple[str, ...]) -> tuple[Plan, ...]:
     """Of those in the group who stand, and have someone to attack."""
-    everyone, party = tactics.everyone, tactics.party
-    outlines = list(map(_in_outline, ctx.read_each(Fighter, everyone)))
-    targets, plans = opponents(tactics, *[type(each) is not str for each in outlines]), []
-    for id in group:
-        if id in targets:
-            side = party if id in party else tactics.foes
-            if plan := _plan(ctx, cast(Fighter, outlines[everyone.index(id)]), targets[id], side):
-                plans.append(plan)
+    fighters, plans = ctx.read_each(Fighter, tactics.everyone), []
+    for place, target, side in _pairings(tactics, group, *map(fate_of, fighters)):
+        if plan := _plan(ctx, _in_outline(fighters[place]), target, side):
+            plans.append(plan)
     return tuple(plans)
+
+
+@lru_cache(maxsize=4096)
+def _pairings(
+    tactics: Combat, group: tuple[str, ...], *fates: str
+) -> list[tuple[int, str, tuple[str, ...]]]:
+    """Each one's place in `everyone`, their target and their own side."""
+    targets, party = opponents(tactics, *map(not_, fates)), tactics.party
+    return [
+        (tactics.everyone.index(id), targets[id], party if id in party else tactics.foes)
+        for id in group
+        if id in targets
+    ]
 
 
 @step
@@ -136,35 +160,41 @@ def _get_ready(world: Reader, me: Fighter, weapon: Weapon, mark: Fighter) -> Err
     return Errand(me.id, move, (("band", list(BANDS)[away - 1]), ("of", (mark.id,))))
 
 
-@lru_cache(maxsize=2048)
-def _in_outline(me: Fighter) -> Fighter | str:
+def _in_outline(me: Fighter) -> Fighter:
     """Without what changes from round to round and has no bearing on an attack, so that one plan
-    serves for many states. Of the fallen, only the word for how."""
-    if me.status in GONE:
-        return GONE[me.status]
-    effects, weapons = _timeless(me.effects), _topped_up(me.weapons)
-    if isinstance(effects, str):
-        return effects
-    if isinstance(me, Crew):
-        return the_one(
-            replace(me, effects=effects, weapons=weapons, armor=_worn(me.armor), **_CREW)
-        )
-    blanks = _FOE if isinstance(me, Foe) else _NPC
-    return the_one(replace(me, effects=effects, weapons=weapons, **blanks))
-
-
-_NPC = {"wounds": 0, "ap": 0}
-_FOE = _NPC | {"health": 1}
-_CREW = {"wounds": 0, "health": 1, "stress": 1, "minimum_stress": 1, "injuries": (), "lost": ()}
+    serves for many states."""
+    if type(me) is not Crew:
+        return _npc_in_outline(me)
+    return replace(
+        me,
+        effects=me.effects and _timeless(me.effects),
+        weapons=_topped_up(me.weapons),
+        armor=_worn(me.armor),
+        wounds=0,
+        health=1,
+        stress=1,
+        minimum_stress=1,
+        injuries=(),
+        lost=(),
+    )
 
 
 @lru_cache(maxsize=4096)
-def _timeless(effects: tuple[Effect, ...]) -> tuple[Effect, ...] | str:
+def _npc_in_outline(me: Fighter) -> Fighter:
+    """Unlike crew, they are in the same few states again and again."""
+    me = replace(me, effects=_timeless(me.effects), weapons=_topped_up(me.weapons), wounds=0, ap=0)
+    return the_one(replace(me, health=1) if isinstance(me, Foe) else me)
+
+
+@lru_cache(maxsize=1024)
+def _how_senseless(effects: tuple[Effect, ...]) -> str:
     kinds = [effect.kind for effect in effects]
-    for state, words in SENSELESS.items():
-        if state.id in kinds:
-            return words.capitalize()
-    kept = (effect for effect in effects if effect.kind not in (BLEEDING.id, LETHAL.id))
+    return _SENSELESS[next(filter(kinds.__contains__, _SENSELESS))]
+
+
+@lru_cache(maxsize=4096)
+def _timeless(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
+    kept = (effect for effect in effects if effect.kind not in _NO_BEARING)
     return the_one(tuple([effect.having(since=0, until=None) for effect in kept]))
 
 

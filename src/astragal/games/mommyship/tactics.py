@@ -80,7 +80,7 @@ class MommyshipTactics(Combat, frozen=True, kw_only=True):
         return _round(self, _acting_together(ctx, self.everyone))
 
     def fallen(self, world: Reader, who: str) -> str:
-        return fate_of(world, who)
+        return fate_of(world.read(Fighter, who))
 
     def answer(self, ctx: Context, asking: Asking[T]) -> T:
         if asking.build is be_reliable.build:

@@ -58,7 +58,7 @@ def has_fallen(world: Reader, who: Fighter) -> bool:
 
 
 def is_aware(who: Fighter) -> bool:
-    return _SENSELESS_IDS.isdisjoint(map(_KIND, who.effects))
+    return not who.effects or _SENSELESS_IDS.isdisjoint(map(_KIND, who.effects))
 
 
 def helpless(_: Reader, who: Fighter) -> str | None:

@@ -41,8 +41,8 @@ from astragal.rules import (
     Row,
     Rows,
     RuleTable,
+    adding,
     counted,
-    give_item,
     load,
     question,
     step,
@@ -118,23 +118,23 @@ def hurt(ctx: Context, who: Fighter, damage: int, column: str = "", edge: Edge =
     who = ctx.now(who)
     if damage <= 0 or who.status in FALLEN:
         return
-    if isinstance(who, Contractor):
+    if type(who) is Contractor:
         wounded = damage >= who.loyalty
         verdict = "enough for a Wound" if wounded else "too little for a Wound"
         ctx.tell(f"Against Loyalty {who.loyalty}, {damage} is {verdict}.", rule="MS-R21")
         wound(ctx, who, int(wounded), column, edge)
         return
-    assert isinstance(who, (Crew, Foe))
+    assert type(who) is Crew or type(who) is Foe
     health, wounds = who.health - damage, 0
     while health <= 0:
         health, wounds = health + who.maximum_health, wounds + 1
         if who.wounds + wounds >= who.maximum_wounds:
             health = max(1, health)
-    if wounds:
+    if wounds and ctx.telling:
         audience = GM if who.foe else EVERYONE
         text = f"Health runs out: {counted(wounds, 'Wound')}, and it starts again from the top."
         ctx.tell(text, rule="MS-26", audience=audience)
-    ctx.set(who, health=health)
+    ctx.change(who, lambda now: replace(now, health=health))
     if wounds:
         wound(ctx, who, wounds, column, edge)
 
@@ -147,7 +147,7 @@ def wound(ctx: Context, who: Fighter, count: int, column: str = "", edge: Edge =
     count = min(count, max(1, who.maximum_wounds - who.wounds))
     who = ctx.add(who, wounds=count)
     fatal = who.wounds == who.maximum_wounds
-    if isinstance(who, Crew):
+    if type(who) is Crew:
         ctx.flag("Wound")
         column = column or wound_column(ctx, who)
         for _ in range(count):
@@ -165,25 +165,23 @@ def wound_column(ctx: Context, who: Crew) -> OneOf[str]:
 
 
 @step
-def wound_die(ctx: Context, table: Rows[Wound], column: str, edge: Edge) -> int:
+def wound_die(ctx: Context, table: Rows[Wound], column: str, edge: Edge) -> tuple[Wound, Injury]:
     """MS-33: the edge is the victim's, and lower is better."""
     faces = list(ctx.roll(TABLE_D10, 1 if edge == "none" else 2))
     face = faces.pop(-1 if edge == "disadvantage" else 0)
     row = table.at(face)
     text = f"{COLUMNS[column]}{MARKS[edge]}, {SEVERITIES[row.severity]}. {row.text}"
     ctx.tell(text, headline=f"Wound: {row.name}", dropped=faces, tone="bad", rule="MS-32")
-    return face
+    return row, Injury(id=f"{column}-{face}", name=row.name, note=row.text, maims=row.maims)
 
 
 @step
 def injure(ctx: Context, me: Crew, column: str, edge: Edge) -> bool:
     """Gives whether it calls for a Death Save now."""
     edges = edges_of(ctx, ctx.now(me), ("wound",), Source("The weapon", edge))
-    table = WOUND_TABLES[column].of(ctx)
-    face = wound_die(ctx, table, column, edges.edge)
-    row = table.at(face)
-    injury = Injury(id=f"{column}-{face}", name=row.name, note=row.text, maims=row.maims)
-    key = give_item(ctx, me, "injuries", injury).injuries[-1].key
+    row, injury = wound_die(ctx, WOUND_TABLES[column].of(ctx), column, edges.edge)
+    injured = ctx.change(me, lambda now: replace(now, injuries=adding(now.injuries, injury)))
+    key = injured.injuries[-1].key
     if row.kills:
         die(ctx, me)
         return False
@@ -197,33 +195,34 @@ def injure(ctx: Context, me: Crew, column: str, edge: Edge) -> bool:
     return row.severity == "fatal"
 
 
-def _apply(ctx: Context, me: Crew, row: Wound, source: str) -> None:
-    def rolled(dice: str, what: str) -> int:
-        amount = roll_dice(ctx, dice) if dice else 0
-        if "d" in dice.lower():
-            ctx.tell(f"{what}: {amount}.")
-        return amount
+def _rolled(ctx: Context, dice: str, what: str) -> int:
+    amount = roll_dice(ctx, dice)
+    if "d" in dice.lower():
+        ctx.tell(f"{what}: {amount}.")
+    return amount
 
+
+def _apply(ctx: Context, me: Crew, row: Wound, source: str) -> None:
     if row.bleeding:
         BLEEDING.give(ctx, me, amount=row.bleeding, since=round_end(ctx), source=source)
     if row.burning:
         set_alight(ctx, me, row.burning)
     if row.hinders:
-        uses = min(99, rolled(row.uses, "Actions"))
+        uses = min(99, _rolled(ctx, row.uses, "Actions")) if row.uses else 0
         give_edge(ctx, me, "disadvantage", row.name, row.hinders, uses=uses, source=source)
     if row.condition:
         me = ctx.game.conditions[row.condition].give(ctx, me, name=row.name, source=source)
         if row.condition == SHORT_OF_BREATH.id:
             SUIT_CHANGED(ctx, me, None)
     if row.loses:
-        lose(ctx, me, row.loses, rolled(row.points, "Points lost"))
-    if points := rolled(row.ap, "AP lost"):
+        lose(ctx, me, row.loses, _rolled(ctx, row.points, "Points lost"))
+    if row.ap and (points := _rolled(ctx, row.ap, "AP lost")):
         wear_down(ctx, me, points)
-    if rounds := rolled(row.out, "Rounds"):
+    if row.out and (rounds := _rolled(ctx, row.out, "Rounds")):
         for_rounds(ctx, UNCONSCIOUS, me, rounds)
     if row.minimum_stress:
         shift_minimum(ctx, me, row.minimum_stress)
-    if stress := rolled(row.stress, "Stress"):
+    if row.stress and (stress := _rolled(ctx, row.stress, "Stress")):
         gain_stress(ctx, me, stress)
     for crew in close_crew(ctx, me) if row.close_crew_stress else ():
         gain_stress(ctx, crew, row.close_crew_stress)
