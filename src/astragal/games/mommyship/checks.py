@@ -1,7 +1,8 @@
 """Stat Checks and Saves."""
 
-from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated
+
+from msgspec import Struct
 
 from astragal.games.mommyship.edges import Edges, Source, edges_of, situation
 from astragal.games.mommyship.panic import roll_panic
@@ -63,8 +64,7 @@ SAVE_FAILED = Moment[str]("someone has failed this Save")
 CLOSE_SAVE_FAILED = Moment[None]("Close crew have failed a Save")
 
 
-@dataclass(frozen=True)
-class Roll:
+class Roll(Struct, frozen=True):
     """A Check or Save. Failing it costs `stress`, which may be dice (MS-R4)."""
 
     stat: str
@@ -74,7 +74,7 @@ class Roll:
     stress: str = "1"
 
 
-class Aim(NamedTuple):
+class Aim(Struct, frozen=True):
     roll: Roll
     modifiers: tuple[Modifier, ...]
     edges: Edges
@@ -147,17 +147,21 @@ def throw(ctx: Context, who: Fighter, aim: Aim) -> Reading:
 
 def face_the_cost(ctx: Context, who: Fighter, roll: Roll, result: Outcome) -> None:
     """MS-R3: Stress, then Trauma Responses, then Panic against the new Stress."""
-    if not result.worth and isinstance(who, Crew):
-        _pay_for_failing(ctx, who, roll.stat, roll.stress, result is CRITICAL_FAILURE)
+    if result.worth or type(who) is not Crew:
+        return
+    if result is CRITICAL_FAILURE:
+        _pay_dearly(ctx, who, roll.stat, roll.stress)
+    else:
+        _take_the_stress(ctx, who, roll.stat, roll.stress)
 
 
 @step
-def _pay_for_failing(ctx: Context, who: Crew, stat: str, dice: str, critical: bool) -> None:
-    if _take_the_stress(ctx, who, stat, dice) and critical:
-        roll_panic(ctx, who)
+def _pay_dearly(ctx: Context, who: Crew, stat: str, dice: str) -> None:
+    """Only a Critical Failure branches enough to repay being a step."""
+    if _take_the_stress(ctx, who, stat, dice):
+        roll_panic(ctx, who, "none")
 
 
-@step
 def _take_the_stress(ctx: Context, who: Crew, stat: str, dice: str) -> bool:
     if has_fallen(ctx, who):
         return False
@@ -172,9 +176,16 @@ def _take_the_stress(ctx: Context, who: Crew, stat: str, dice: str) -> bool:
     return True
 
 
-@step
 def roll_in_passing(ctx: Context, who: Fighter, roll: Roll, why: str, rule: str) -> Reading:
-    """A roll that another rule calls for, without its cost. An NPC's is Instinct (MS-R21)."""
+    """A roll that another rule calls for, without its cost."""
+    return throw(ctx, *_aim_in_passing(ctx, who, roll, why, rule))
+
+
+@step
+def _aim_in_passing(
+    ctx: Context, who: Fighter, roll: Roll, why: str, rule: str
+) -> tuple[Fighter, Aim]:
+    """An NPC's roll is Instinct (MS-R21)."""
     who = ctx.now(who)
     if isinstance(who, Npc) and roll.stat in ROLLS:
         roll = Roll("instinct", sources=roll.sources)
@@ -185,7 +196,7 @@ def roll_in_passing(ctx: Context, who: Fighter, roll: Roll, why: str, rule: str)
         sources = f" ({', '.join(parts)})" if parts else ""
         name = ROLLS.get(roll.stat, roll.stat.title())
         ctx.tell(f"{why} {who.name}’s {name}, under {aim.under}{sources}:".strip(), rule=rule)
-    return throw(ctx, who, aim)
+    return who, aim
 
 
 @step

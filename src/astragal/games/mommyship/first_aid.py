@@ -97,8 +97,7 @@ def first_aid(
     roll, result = _attend(ctx, me, who, edge)
     ctx.settle(result.key)
     face_the_cost(ctx, me, roll, result)
-    who = ctx.now(who)
-    if result.worth and who.present:
+    if result.worth and (who := ctx.now(who)).present:
         kinds = treatable(who, me)
         ctx.tell(f"{who.name} is patched up.", rule="MS-R11")
         end_effects(ctx, who, lambda effect: effect.kind in kinds)

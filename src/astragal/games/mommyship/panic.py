@@ -125,7 +125,8 @@ def _test_nerve(ctx: Context, me: Crew, edge: Edge) -> int:
     )
 
 
-def roll_panic(ctx: Context, me: Crew, edge: Edge = "none") -> None:
+@step
+def roll_panic(ctx: Context, me: Crew, edge: Edge) -> None:
     me = ctx.now(me)
     if row := _test_nerve(ctx, me, edge):
         panic(ctx, me, row)
@@ -133,6 +134,13 @@ def roll_panic(ctx: Context, me: Crew, edge: Edge = "none") -> None:
 
 def panic(ctx: Context, me: Crew, row: int) -> None:
     """MS-R5."""
+    _break_down(ctx, me, row)
+    PANICKED(ctx, ctx.now(me), None)
+
+
+@step
+def _break_down(ctx: Context, me: Crew, row: int) -> None:
+    """A row can end a hundred ways, so odds run little again for each."""
     ctx.flag("Panic")
     table = PANIC_TABLE.of(ctx)
     for _ in ctx.again(cut_off=3):
@@ -141,7 +149,6 @@ def panic(ctx: Context, me: Crew, row: int) -> None:
             break
         (row,) = ctx.roll(PANIC_DIE)
         ctx.tell(headline=f"Panic: {table.at(row).name}", tone="bad", rule="MS-R5")
-    PANICKED(ctx, ctx.now(me), None)
 
 
 @question
@@ -161,14 +168,19 @@ def afflict(ctx: Context, me: Crew, row: Panic, seconds: int | None = None) -> N
 
 
 @step
-def suffer(ctx: Context, me: Crew, row: Panic) -> None:
-    seconds = seconds_in(ctx, roll_dice(ctx, row.lasts), row.unit) if row.lasts else None
+def _let_it_out(ctx: Context, me: Crew, row: Panic) -> None:
     relief = roll_dice(ctx, row.relief)
     ctx.tell(row.text, rule="MS-R5")
     if relief:
         ctx.add(me, stress=-relief)
     if row.minimum_stress:
         shift_minimum(ctx, me, row.minimum_stress)
+
+
+@step
+def suffer(ctx: Context, me: Crew, row: Panic) -> None:
+    seconds = seconds_in(ctx, roll_dice(ctx, row.lasts), row.unit) if row.lasts else None
+    _let_it_out(ctx, me, row)
     if row.helps:
         give_edge(ctx, me, "advantage", row.name, row.helps, seconds=seconds)
     if row.hinders:

@@ -59,25 +59,38 @@ def how_to_rest(ctx: Context, me: Crew, place: str) -> OneOf[Edge | None]:
 @step
 def _try_to_rest(
     ctx: Context, me: Crew, place: str, skill: str | None
-) -> tuple[Crew, Roll, Reading] | None:
+) -> tuple[Crew, str, Reading] | None:
     if not (leisure := how_to_rest(ctx, me, place)):
         return None
-    me = ctx.now(me)
+    return _rest_save(ctx, ctx.now(me), place, skill, leisure)
+
+
+@step
+def _rest_save(
+    ctx: Context, me: Crew, place: str, skill: str | None, leisure: Edge
+) -> tuple[Crew, str, Reading]:
     unsafe = Source("An unsafe place", "disadvantage" if place == "unsafe" else "none")
     worst = min(SAVES, key=lambda save: getattr(me, save))
     roll = Roll(worst, skill, sources=(Source("Leisure", leisure), unsafe), tag="rest")
     reading = roll_in_passing(ctx, me, roll, "Rest Save.", "MS-11")
-    return me, roll, reading if reading.result.worth else Reading(reading.result)
+    return me, worst, reading if reading.result.worth else Reading(reading.result)
 
 
-def _rest_save(ctx: Context, me: Crew, roll: Roll, reading: Reading) -> None:
-    result, digit = reading
-    ctx.settle(result.key)
-    if result.worth:
-        shed = f"up to {digit}" if digit else "no"
+@step
+def _after_the_save(
+    ctx: Context, me: Crew, save: str, reading: Reading, hours: int, skill: str | None
+) -> None:
+    if reading.result.worth:
+        shed = f"up to {reading.digit}" if reading.digit else "no"
         ctx.tell(f"By its ones digit, it sheds {shed} Stress.", rule="MS-11")
-        ctx.add(me, stress=-digit)
-    face_the_cost(ctx, me, roll, result)
+        ctx.add(me, stress=-reading.digit)
+    face_the_cost(ctx, me, Roll(save), reading.result)
+    _sleep(ctx, me, hours, skill)
+
+
+def _sleep(ctx: Context, me: Crew, hours: int, skill: str | None) -> None:
+    if hours >= 6 and ctx.now(me).present:
+        ctx.start(heal_in_sleep, me, hours=hours, skill=skill)
 
 
 @action("", by="rules")
@@ -104,11 +117,12 @@ def _try_to_heal(ctx: Context, me: Crew, skill: str | None) -> None:
 @action("", by="rules", outcomes=(NO_SAVE, *RESULTS))
 def rested(ctx: Context, me: Crew, *, hours: Hours, place: Place, skill: SkillInput = None) -> None:
     if tried := _try_to_rest(ctx, me, place, skill):
-        _rest_save(ctx, *tried)
+        me, save, reading = tried
+        ctx.settle(reading.result.key)
+        _after_the_save(ctx, me, save, reading, hours, skill)
     else:
         ctx.settle(NO_SAVE.key)
-    if hours >= 6 and ctx.now(me).present:
-        ctx.start(heal_in_sleep, me, hours=hours, skill=skill)
+        _sleep(ctx, me, hours, skill)
 
 
 def rest_for(ctx: Context, who: tuple[Crew, ...], hours: int) -> list[Crew]:

@@ -1,6 +1,8 @@
 """Reading the dice."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
+
+from msgspec import Struct
 
 from astragal.games.mommyship.sheet import MommyshipRulings
 from astragal.games.mommyship.written_dice import read_dice
@@ -27,39 +29,46 @@ FAILURE = Outcome("failure", "Failure", 0, "bad")
 SUCCESS = Outcome("success", "Success", 1, "good")
 CRITICAL_SUCCESS = Outcome("critical_success", "Critical Success", 1, "good")
 RESULTS = (CRITICAL_FAILURE, FAILURE, SUCCESS, CRITICAL_SUCCESS)
+_RANKS = {result: rank for rank, result in enumerate(RESULTS)}
 MARKS = {"none": "", "advantage": " [+]", "disadvantage": " [−]"}
 
 DIE_READ = Moment[Outcome]("a d100 has been read")
 ROLL_FAILED = Moment[Outcome]("the kept d100 has failed")
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True):
     """`digit` is what a Rest Save would shed, and is 0 for any other roll."""
 
     result: Outcome
     digit: int = 0
 
 
-def read_d100(face: int, target: int) -> tuple[Outcome, str]:
-    """MS-03, MS-04, MS-05. Gives the result and the reason."""
-    if face == 0:
-        return CRITICAL_SUCCESS, "00 beats any target, and it is doubles."
+def read_d100(face: int, target: int) -> Outcome:
+    """MS-03, MS-04, MS-05."""
     doubles = face % 11 == 0
-    ending = ", and it is doubles." if doubles else "."
-    if face < min(target, 90):
-        return CRITICAL_SUCCESS if doubles else SUCCESS, f"{face:02} is under {target}{ending}"
-    reason = f"{face:02} is not under {target}" if face >= target else "90 to 99 always fails"
-    return CRITICAL_FAILURE if doubles else FAILURE, reason + ending
+    if face == 0 or (face < target and face < 90):
+        return CRITICAL_SUCCESS if doubles else SUCCESS
+    return CRITICAL_FAILURE if doubles else FAILURE
+
+
+def _reason(face: int, target: int, result: Outcome) -> str:
+    ending = ", and it is doubles." if result in (CRITICAL_SUCCESS, CRITICAL_FAILURE) else "."
+    if face == 0:
+        return f"00 beats any target{ending}"
+    if face < target and not result.worth:
+        return f"90 to 99 always fails{ending}"
+    return f"{face:02} is {'' if result.worth else 'not '}under {target}{ending}"
 
 
 @step
 def _as_rolled(ctx: Context, target: int, alone: bool, resting: bool) -> Reading:
     (face,) = ctx.roll(D100)
-    as_rolled, reason = read_d100(face, target)
+    as_rolled = read_d100(face, target)
     if ctx.telling and alone:
+        reason = _reason(face, target, as_rolled)
         ctx.tell(reason, headline=as_rolled.label, tone=as_rolled.tone, rule="MS-03")
     elif ctx.telling:
-        ctx.tell(f"{as_rolled.label}: {reason}", rule="MS-03")
+        ctx.tell(f"{as_rolled.label}: {_reason(face, target, as_rolled)}", rule="MS-03")
     digit = resting and (face % 10 or 10 * ctx.rulings(MommyshipRulings).rest_zero_is_ten)
     return Reading(as_rolled, int(digit))
 
@@ -70,18 +79,15 @@ def one_d100(ctx: Context, who: Character, target: int, alone: bool, resting: bo
     return reading if result is reading.result else Reading(result, reading.digit)
 
 
-def _rank(reading: Reading) -> tuple[int, int]:
-    return RESULTS.index(reading.result), reading.digit
-
-
 @step
 def roll_under(ctx: Context, who: Character, target: int, edge: Edge, resting: bool) -> Reading:
     """MS-06. Best and worst rank results, not numbers (MS-R2), in the order of MS-R3."""
 
     def stands(one: Reading, other: Reading) -> Reading:
-        keep, which = (max, "better") if edge == "advantage" else (min, "worse")
-        kept = keep(one, other, key=_rank)
+        lead = _RANKS[one.result] - _RANKS[other.result] or one.digit - other.digit
+        kept = one if (lead > 0) == (edge == "advantage") else other
         if ctx.telling:
+            which = "better" if edge == "advantage" else "worse"
             text = f"With{MARKS[edge]} the {which} of the two stands."
             ctx.tell(text, headline=kept.result.label, tone=kept.result.tone, rule="MS-R2")
         return kept

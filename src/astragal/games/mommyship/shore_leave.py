@@ -38,6 +38,7 @@ from astragal.rules import (
     counted,
     mid_fight,
     question,
+    step,
 )
 
 IMPLANT_DAYS = 14
@@ -105,6 +106,11 @@ def go_ashore(
         ctx.tell(f"{me.name} {why}stays aboard.")
         return
     ctx.add(me, credits=-price)
+    _spend_leave(ctx, me, place, days)
+
+
+@step
+def _spend_leave(ctx: Context, me: Crew, place: Port, days: int) -> None:
     _unwind(ctx, me, place)
     me = ctx.now(me)
     if me.present and IMPLANT.cases(me):
@@ -114,6 +120,7 @@ def go_ashore(
             ctx.tell(f"{me.name}’s implant waits for a leave of 2 weeks.", rule="MS-18")
 
 
+@step
 def _unwind(ctx: Context, me: Crew, port: Port) -> None:
     roll = Roll("sanity")
     result = roll_in_passing(ctx, me, roll, "Shore Leave.", "MS-R20").result
