@@ -1,5 +1,7 @@
 """All state is immutable records. Derived numbers are properties, never fields."""
 
+from collections.abc import Collection
+from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from astragal.rules.audience import EVERYONE, GM, Audience, Viewer, all_but, only
@@ -68,18 +70,17 @@ class Record(Labelled, frozen=True, kw_only=True):
         return None
 
     def audience_of(self, field: str) -> Audience:
-        declared = fields_of(type(self)).get(field)
-        match declared.seen_by if declared else "everyone":
-            case "gm":
-                return GM
-            case "player":
-                return only(self.id)
-            case "all_but_player":
-                return all_but(self.id)
-        return EVERYONE
+        if (seen_by := _narrowed(type(self)).get(field)) is None:
+            return EVERYONE
+        return GM if seen_by == "gm" else only(self.id) if seen_by == "player" else all_but(self.id)
 
     def shows(self, viewer: Viewer, field: str = "id") -> bool:
         return (viewer.gm or not self.hidden) and self.audience_of(field).admits(viewer)
+
+
+@cache
+def _narrowed(kind: type[Record]) -> dict[str, str]:
+    return {name: f.seen_by for name, f in fields_of(kind).items() if f.seen_by != "everyone"}
 
 
 class Effect(Item, frozen=True, kw_only=True):
@@ -149,10 +150,11 @@ class Character(Affected, frozen=True, kw_only=True):
             return EVERYONE
         if self.foe and field not in _KNOWN_OF_A_FOE:
             return only(self.id)
-        return super().audience_of(field)
+        return Record.audience_of(self, field)
 
     def revealing(self, *fields: str) -> Self:
-        return self.having(revealed=tuple(sorted({*self.revealed, *fields})))
+        revealed = tuple(sorted({*self.revealed, *fields}))
+        return self if revealed == self.revealed else self.having(revealed=revealed)
 
     def gaining(self, ability: str) -> Self:
         if ability in self.abilities:
@@ -172,6 +174,14 @@ def listed(who: Affected) -> set[str] | None:
     for effect in who.effects:
         held.add(effect.kind)
     return held
+
+
+def guarded(record: Record) -> Collection[str]:
+    """The fields that may have a narrower audience than everyone."""
+    rule = type(record).audience_of
+    if rule is Record.audience_of or (rule is Character.audience_of and not record.foe):  # type: ignore[attr-defined]
+        return _narrowed(type(record))
+    return record.__struct_fields__
 
 
 _KNOWN_OF_A_FOE = frozenset(

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from astragal.rules.actions import Action
 from astragal.rules.audience import EVERYONE, GM, Viewer
 from astragal.rules.fields import fields_of
-from astragal.rules.records import Character, Record
+from astragal.rules.records import Character, Record, guarded
 from astragal.rules.trail import Answered, Mark, Read, Rolled, Run
 
 if TYPE_CHECKING:
@@ -48,10 +48,9 @@ class Hidden:
             raise AttributeError(name)
         self._needed()
 
-    def __hash__(self) -> int:
-        # Records that hold it must stay hashable, so `mapping.get(secret)` is a silent miss.
-        # Rules index with [], and analysis takes that KeyError to mean that it was needed.
-        return id(self)
+    # Records that hold it must stay hashable, so `mapping.get(secret)` is a silent miss.
+    # Rules index with [], and analysis takes that KeyError to mean that it was needed.
+    __hash__ = object.__hash__
 
     __lt__ = __le__ = __gt__ = __ge__ = __bool__ = __index__ = __int__ = _needed
     __iter__ = __len__ = __contains__ = __getitem__ = _needed
@@ -111,7 +110,7 @@ def mask(record: R, viewer: Viewer) -> R:
 def _masked(record: Record, viewer: Viewer) -> Any:
     blanks = {
         name: _blank(record, name)
-        for name in record.__struct_fields__
+        for name in guarded(record)
         if (audience := record.audience_of(name)) is not EVERYONE and not audience.admits(viewer)
     }
     return replace(record, **blanks) if blanks else record
