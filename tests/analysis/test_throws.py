@@ -3,6 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import product
+from math import comb
 from random import Random
 
 import pytest
@@ -14,6 +15,7 @@ from astragal.analysis.policies import POLICIES
 from astragal.analysis.solver import Solver
 from astragal.analysis.world import World
 from astragal.dice.pools import Die, counts
+from astragal.dice.throws import added
 from astragal.games.w5 import GAME
 from astragal.games.w5.rolling import Hand, throw
 from astragal.games.w5.sheet import Garou
@@ -88,3 +90,12 @@ def test_three_rolls_are_judged_together():
     wins = sum(a * b > c for a, b, c in product((1, 2), (1, 2, 3), (1, 2, 3, 4)))
     node = Solver(POLICIES["default"], True, 1000, True, True).solve_rule(World(GAME, {}, ""), rule)
     assert node.fractions()[True] == Fraction(wins, 24)
+
+
+@pytest.mark.parametrize("dice", [0, 3, 19, 20, 45])
+def test_dice_are_added_exactly_however_long_the_weights(dice):
+    wanted = [0] * (dice + 3)
+    for start, weight in ((0, 1), (2, 3)):
+        for hits in range(dice + 1):
+            wanted[start + hits] += weight * comb(dice, hits) * 9**hits
+    assert list(added([(0, 1), (2, 3)], [(0, 1), (1, 9)], dice, dice + 3)) == wanted

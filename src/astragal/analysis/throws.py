@@ -1,5 +1,6 @@
 """The odds of a `Throw` as a whole, in place of a run for each way that its dice can fall."""
 
+from functools import lru_cache
 from operator import mul
 from typing import Any
 
@@ -9,17 +10,25 @@ from astragal.dice.weights import Dist
 from astragal.rules.throws import Dice, Throw, classes_read
 
 
+@lru_cache(maxsize=16)
 def _totals(throw: Throw[Any]) -> Totals[Any]:
+    """Kept, since advice weighs every reroll of one throw in turn."""
     return Totals(throw.pools, classes_read(type(throw)), throw.read)
+
+
+@lru_cache(maxsize=16)
+def _at_first(throw: Throw[Any]) -> Dist[Any]:
+    """Kept, since a preview runs its rule as far as the dice, and then again for the odds."""
+    return _totals(throw).odds()
 
 
 def readings(throw: Throw[Any], kept: Dice | None) -> Dist[Any]:
     """With no reroll to come."""
-    totals = _totals(throw)
     if kept is None:
-        return totals.odds([count for _, count in totals.pools])
+        return _at_first(throw)
+    totals = _totals(throw)
     code = sum([sum(map(mul, dice.counts, totals.places(dice.die))) for dice in kept])
-    return totals.odds(throw.missing(kept), code)
+    return totals.odds_after(code, tuple(throw.missing(kept)))
 
 
 def rerolls(throw: Throw[Any], most: int, *, worst: bool) -> Node:

@@ -95,9 +95,8 @@ class Thrown(Tally):
 
     def __init__(self, die: Die, faces: tuple[int, ...]) -> None:
         found = [die.class_of(face) for face in faces]
-        super().__init__(die, tuple(map(found.count, die.classes)))
+        self.__dict__ = vars(die.tally(tuple(map(found.count, die.classes)))).copy()
         self.faces = faces
-        self.plain = die.tally(self.counts)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tally) and other.plain is self.plain

@@ -5,12 +5,14 @@ totals are written as the digits of one number, its code, and pools are added by
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import accumulate, chain, compress, product, starmap
-from math import lcm, prod
-from operator import sub
-from typing import Generic, NoReturn, TypeVar
+from itertools import compress, product, starmap
+from math import lcm
+from operator import mul
+from struct import unpack
+from typing import Generic, TypeVar
 
 from astragal.dice.pools import Die, afford
+from astragal.dice.unread import Unread
 from astragal.dice.weights import Dist, merged
 
 T = TypeVar("T")
@@ -19,25 +21,28 @@ Coded = list[tuple[int, int]]
 """Codes, each with its weight."""
 
 
-class _Unread:
-    """Stands for a total that is not known yet. Any use of it raises."""
-
-    def _raise(self, *_: object) -> NoReturn:
-        raise TypeError
-
-    __bool__ = __eq__ = __ne__ = __hash__ = __repr__ = __format__ = _raise
-
-
 class Totals(Generic[T]):
-    """What `read`, which takes the total of each of these classes, makes of these pools."""
+    """What `read`, which takes the total of each of these classes, makes of these pools.
+
+    The classes of the first pool are the low digits of a code. The other pools fix the high
+    digits, and all the codes that share those are a block.
+    """
 
     def __init__(self, pools: Pools, classes: Sequence[str], read: Callable[..., T]) -> None:
-        self.pools, self._read = pools, read
-        self._digits = [1 + sum([n for die, n in pools if c in die.classes]) for c in classes]
-        self.size = prod(self._digits)
+        self.pools, self._read, self._first = pools, read, pools[0][0]
+        self._digits = {c: 1 + sum([n for die, n in pools if c in die.classes]) for c in classes}
+        self._place: dict[str, int] = {}
+        self.size = self._block = 1
+        high_to_low = sorted(classes, key=self._first.classes.__contains__)
+        for name in reversed(high_to_low):
+            self._place[name] = self.size
+            self.size *= self._digits[name]
+            if name in self._first.classes:
+                self._block = self.size
         afford(self.size)
         self._thrown: dict[tuple[Die, int], Coded] = {}
-        self._place = {c: prod(self._digits[at + 1 :]) for at, c in enumerate(classes)}
+        self._together: dict[tuple[int, ...], Coded] = {}
+        self._known: dict[int, T] = {}
 
     def places(self, die: Die) -> list[int]:
         """What a die of each class adds to a code."""
@@ -45,57 +50,102 @@ class Totals(Generic[T]):
 
     def thrown(self, die: Die, count: int) -> Coded:
         if (coded := self._thrown.get((die, count))) is None:
-            worth = [[place * n for n in range(count + 1)] for place in self.places(die)]
-            coded = self._thrown[die, count] = die.falls(count, worth)
-        return coded
-
-    def add(self, weights: list[int], one: Coded, other: Coded) -> None:
-        for code, weight in one:
-            for more, share in other:
-                weights[code + more] += weight * share
-
-    def together(self, counts: Sequence[int], kept: int = 0) -> Coded:
-        """So many dice from each pool, added to a code."""
-        coded = [(kept, 1)]
-        for (die, _), count in zip(self.pools, counts, strict=True):
-            if count:
-                thrown = self.thrown(die, count)
-                coded = [(code + more, w * share) for code, w in coded for more, share in thrown]
-        return coded
-
-    def with_first(self, count: int, others: Coded) -> list[int]:
-        """The weight of every code, once so many dice of the first pool are added."""
-        weights = [0] * self.size
-        self.add(weights, others, self.thrown(self.pools[0][0], count))
-        return weights
-
-    def readings(self, weights: list[int]) -> Iterator[T]:
-        """Of the codes that have any weight."""
-        return starmap(self._read, compress(product(*map(range, self._digits)), weights))
-
-    def odds(self, counts: Sequence[int], kept: int = 0) -> Dist[T]:
-        """The first pool is left unthrown wherever the others settle the reading."""
-        first = self.pools[0][0]
-        digits = zip(self._place.items(), self._digits, strict=True)
-        apart = {name: (place, size) for (name, place), size in digits if name not in first.classes}
-        alike: dict[tuple[int, ...], Coded] = {}
-        for code, weight in self.together([0, *counts[1:]], kept):
-            known = tuple([code // place % size for place, size in apart.values()])
-            alike.setdefault(known, []).append((code, weight))
-        unsettled: Coded = []
-        settled, shares = [], []
-        for known, coded in alike.items():
-            totals = dict.fromkeys(self._place, _Unread()) | dict(zip(apart, known, strict=True))
-            try:
-                hash(reading := self._read(*totals.values()))
-            except (TypeError, AttributeError):
-                unsettled += coded
+            places = self.places(die)
+            if count == 1:
+                coded = [face for face in zip(places, die.classes.values(), strict=True) if face[1]]
             else:
-                settled.append(reading)
-                shares.append(first.sides ** counts[0] * sum([weight for _, weight in coded]))
-        weights = self.with_first(counts[0], unsettled)
-        shares += filter(None, weights)
-        return merged(chain(settled, self.readings(weights)), shares, sum(shares))
+                coded = die.falls(count, [[p * n for n in range(count + 1)] for p in places])
+            self._thrown[die, count] = coded
+        return coded
+
+    def together(self, counts: tuple[int, ...]) -> Coded:
+        """So many dice from each pool."""
+        if (coded := self._together.get(counts)) is None:
+            for (die, _), count in zip(self.pools, counts, strict=True):
+                if count:
+                    thrown = self.thrown(die, count)
+                    coded = (
+                        [(code + more, w * share) for code, w in coded for more, share in thrown]
+                        if coded
+                        else thrown
+                    )
+            coded = self._together[counts] = coded or [(0, 1)]
+        return coded
+
+    def _blocks(self) -> Iterator[tuple[int, list[Sequence[int]], Coded]]:
+        """Each block's first code, the values of its totals, and what the other pools put in it."""
+        blocks: dict[int, Coded] = {}
+        for code, weight in self.together((0, *[count for _, count in self.pools[1:]])):
+            low = code % self._block
+            blocks.setdefault(code - low, []).append((low, weight))
+        for start, coded in blocks.items():
+            totals: list[Sequence[int]] = [
+                range(size) if name in self._first.classes else (start // self._place[name] % size,)
+                for name, size in self._digits.items()
+            ]
+            yield start, totals, coded
+
+    def _with_first(self, coded: Coded) -> Sequence[int]:
+        """The weight of every code of a block, once the first pool is added."""
+        die, count = self.pools[0]
+        return added(coded, self.thrown(die, 1), count, self._block)
+
+    def readings(self) -> dict[int, T]:
+        """Of every code that the pools can give."""
+        found: dict[int, T] = {}
+        for start, totals, coded in self._blocks():
+            weights = self._with_first(coded)
+            readings = starmap(self._read, compress(product(*totals), weights))
+            found.update(zip(compress(range(start, self.size), weights), readings, strict=True))
+        return found
+
+    def odds(self) -> Dist[T]:
+        """The first pool is left unthrown wherever the others settle the reading."""
+        die, count = self.pools[0]
+        readings: list[T] = []
+        shares: list[int] = []
+        for _, totals, coded in self._blocks():
+            try:
+                hash(reading := self._read(*[t[0] if len(t) == 1 else Unread() for t in totals]))
+            except TypeError:
+                weights = self._with_first(coded)
+                readings += starmap(self._read, compress(product(*totals), weights))
+                shares += filter(None, weights)
+            else:
+                readings.append(reading)
+                shares.append(die.sides**count * sum([weight for _, weight in coded]))
+        return merged(readings, shares, sum(shares))
+
+    def odds_after(self, kept: int, counts: tuple[int, ...]) -> Dist[T]:
+        """With a few dice from each pool added to a code."""
+        known = self._known
+        weights: dict[T, int] = {}
+        for more, weight in self.together(counts):
+            if (code := kept + more) not in known:
+                totals = [code // self._place[name] % size for name, size in self._digits.items()]
+                known[code] = self._read(*totals)
+            weights[known[code]] = weights.get(known[code], 0) + weight
+        return Dist(weights, sum(weights.values()))
+
+
+def added(coded: Coded, faces: Coded, count: int, size: int) -> Sequence[int]:
+    """The weight of each code below `size`, once so many dice with these faces are added.
+
+    The weights lie side by side in one long number, so a die is a few shifts and sums of that.
+    """
+    total = sum([weight for _, weight in coded]) * sum([weight for _, weight in faces]) ** count
+    words = total.bit_length() // 64 + 1
+    packed = sum([weight << 64 * words * code for code, weight in coded])
+    (nearest, most), *others = [(64 * words * code, weight) for code, weight in faces]
+    for _ in range(count):
+        before, packed = packed, packed * most << nearest
+        for shift, weight in others:
+            packed += before * weight << shift
+    parts = unpack(f"<{words * size}Q", packed.to_bytes(8 * words * size, "little"))
+    weights: Sequence[int] = parts[words - 1 :: words]
+    for word in reversed(range(words - 1)):
+        weights = [high << 64 | low for high, low in zip(weights, parts[word::words], strict=True)]
+    return weights
 
 
 def cheapest_first(sizes: Sequence[int], up_to: int) -> list[tuple[int, ...]]:
@@ -115,29 +165,31 @@ class Rerolls(Generic[T]):
         self, totals: Totals[T], classes: Sequence[str], up_to: int, stands: Callable[[T], bool]
     ) -> None:
         self._totals, sizes = totals, [count for _, count in totals.pools]
-        self._picks = cheapest_first(sizes, up_to)
-        weights = totals.with_first(sizes[0], totals.together([0, *sizes[1:]]))
-        codes = compress(range(totals.size), weights)
-        self._reading = dict(zip(codes, totals.readings(weights), strict=True))
+        self._picks, self._up_to = cheapest_first(sizes, up_to), up_to
+        self._reading = totals.readings()
         self._readings = dict.fromkeys(self._reading.values())
         final = set(filter(stands, self._readings))
         self._final = {code for code, reading in self._reading.items() if reading in final}
         self._scale = lcm(*[die.sides for die, _ in totals.pools]) ** up_to
         self._fresh = [self._thrown_again(pick) for pick in self._picks]
 
-        ladders, self._weights = [], [1]
+        self._ladders: list[list[list[int]]] = []
+        """For each pool and each way that it can fall, its code less 0, 1, 2… of its dice; below 0
+        if it has too few."""
+        self._weights = [1]
         for die, count in totals.pools:
             falls = list(self._falls(die, count, classes, up_to))
             afford(len(self._weights) * len(falls))
             self._weights = [w * weight for w in self._weights for weight, _ in falls]
-            ladders.append(list(zip(*[ladder for _, ladder in falls], strict=True)))
-        self._kept: list[list[int]] = []
-        """For each pick and each first throw, the code of the dice kept; below 0 if too few."""
-        for pick in self._picks:
-            kept = [0]
-            for ladder, count in zip(ladders, pick, strict=True):
-                kept = [code + more for code in kept for more in ladder[count]]
-            self._kept.append(kept)
+            self._ladders.append([ladder for _, ladder in falls])
+
+    def _kept(self, pick: tuple[int, ...]) -> list[int]:
+        """For each first throw, the code of the dice kept; below 0 if too few."""
+        kept = [0]
+        for ladders, count in zip(self._ladders, pick, strict=True):
+            rungs = [ladder[count] for ladder in ladders]
+            kept = [code + more for code in kept for more in rungs]
+        return kept
 
     def _thrown_again(self, pick: tuple[int, ...]) -> Coded:
         coded = self._totals.together(pick)
@@ -151,12 +203,12 @@ class Rerolls(Generic[T]):
         places, names = self._totals.places(die), list(die.classes)
         order = [names.index(name) for name in classes if name in names]
         too_few = [-self._totals.size] * up_to
-        falls = zip(die.falls(count), self._totals.thrown(die, count), strict=True)
-        for (counts, _), (code, weight) in falls:
-            lost = [code]
+        for counts, weight in die.falls(count):
+            ladder = [code := sum(map(mul, counts, places))]
             for at in order:
-                lost += [places[at]] * counts[at]
-            yield weight, [*accumulate(lost[: up_to + 1], sub), *too_few][: up_to + 1]
+                for _ in range(min(counts[at], up_to)):
+                    ladder.append(code := code - places[at])
+            yield weight, (ladder + too_few)[: up_to + 1]
 
     @property
     def results(self) -> list[tuple[T, bool]]:
@@ -169,38 +221,54 @@ class Rerolls(Generic[T]):
         for code, reading in self._reading.items():
             again[code] = worth[reading, True]
         never = min(kept.values()) * self._scale
-        means = [[kept[code] * self._scale for code in self._kept[0]]]
-        for codes, fresh in zip(self._kept[1:], self._fresh[1:], strict=True):
-            mean = {
-                code: sum([again[code + more] * w for more, w in fresh]) if code >= 0 else never
-                for code in set(codes)
-            }
-            means.append([mean[code] for code in codes])
-        return self._taking([each.index(max(each)) for each in zip(*means, strict=True)])
+        first, *others = every = [self._kept(pick) for pick in self._picks]
+        means = [[kept[code] * self._scale for code in first]]
+        for codes, fresh in zip(others, self._fresh[1:], strict=True):
+            mean = dict.fromkeys(codes, never)
+            for code in mean:
+                if code >= 0:
+                    total = 0
+                    for more, weight in fresh:
+                        total += again[code + more] * weight
+                    mean[code] = total
+            means.append(list(map(mean.__getitem__, codes)))
+        picks = [each.index(max(each)) for each in zip(*means, strict=True)]
+        return self._taking(first, picks, [every[pick][at] for at, pick in enumerate(picks)])
 
     def most(self) -> Dist[tuple[T, bool]]:
         """With as many dice picked as can be, from the earlier pools first."""
-        taken = [0] * len(self._weights)
-        for pick in sorted(range(len(self._picks)), key=self._picks.__getitem__):
-            taken = [
-                t if code < 0 else pick for t, code in zip(taken, self._kept[pick], strict=True)
-            ]
-        return self._taking(taken)
+        throws: list[tuple[tuple[int, ...], int]] = [((), 0)]  # each with its pick and what is left
+        for ladders in self._ladders:
+            heights = [sum([rung >= 0 for rung in ladder]) - 1 for ladder in ladders]
+            onward = {}
+            for pick in {pick for pick, _ in throws}:
+                counts = [min(height, self._up_to - sum(pick)) for height in heights]
+                onward[pick] = [
+                    ((*pick, n), rungs[n]) for n, rungs in zip(counts, ladders, strict=True)
+                ]
+            throws = [(more, code + left) for pick, code in throws for more, left in onward[pick]]
+        place = {pick: at for at, pick in enumerate(self._picks)}
+        picks = [place[pick] for pick, _ in throws]
+        return self._taking(self._kept(self._picks[0]), picks, [code for _, code in throws])
 
-    def _taking(self, picks: list[int]) -> Dist[tuple[T, bool]]:
+    def _taking(self, first: list[int], picks: list[int], left: list[int]) -> Dist[tuple[T, bool]]:
+        """For each first throw: its code, the pick, and the code that this leaves."""
         kept: list[dict[int, int]] = [{} for _ in self._picks]
-        final, throws = self._final, zip(*self._kept, strict=True)
-        for pick, codes, weight in zip(picks, throws, self._weights, strict=True):
-            if codes[0] in final:
-                pick = 0
-            weights, code = kept[pick], codes[pick]
+        final = self._final
+        for thrown, pick, code, weight in zip(first, picks, left, self._weights, strict=True):
+            if thrown in final:
+                pick, code = 0, thrown
+            weights = kept[pick]
             weights[code] = weights.get(code, 0) + weight
-        stood, thrown = [0] * self._totals.size, [0] * self._totals.size
+        stood, after = [0] * self._totals.size, [0] * self._totals.size
         for pick, fresh in enumerate(self._fresh):
-            self._totals.add(thrown if pick else stood, fresh, list(kept[pick].items()))
+            into = after if pick else stood
+            for code, weight in kept[pick].items():
+                for more, share in fresh:
+                    into[code + more] += weight * share
         ends: dict[tuple[T, bool], int] = {}
-        for again, after in ((False, stood), (True, thrown)):
-            readings = map(self._reading.__getitem__, compress(range(len(after)), after))
-            for reading, weight in merged(readings, filter(None, after), 0).weights.items():
+        for again, coded in ((False, stood), (True, after)):
+            readings = map(self._reading.__getitem__, compress(range(len(coded)), coded))
+            for reading, weight in merged(readings, filter(None, coded), 0).weights.items():
                 ends[reading, again] = weight
         return Dist(ends, sum(self._weights) * self._scale)

@@ -1,6 +1,5 @@
 """Exact distributions as whole-number weights, which add and multiply faster than fractions."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from math import lcm
@@ -24,10 +23,11 @@ class Dist(Generic[T]):
 
 def merged(results: Iterable[T], weights: Iterable[int], total: int) -> Dist[T]:
     """Adds up the weights of equal results."""
-    alike: defaultdict[T, list[int]] = defaultdict(list)
-    for result, weight in zip(results, weights, strict=True):
-        alike[result].append(weight)
-    return Dist(dict(zip(alike, map(sum, alike.values()), strict=True)), total)
+    sums: dict[T, int] = {}
+    get = sums.get
+    for result, weight in zip(results, weights):  # noqa: B905 (strict takes longer than most sums)
+        sums[result] = get(result, 0) + weight
+    return Dist(sums, total)
 
 
 def jointly(function: Callable[..., T], dists: Sequence[Dist[Any]]) -> Dist[T]:
