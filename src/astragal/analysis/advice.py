@@ -6,9 +6,11 @@ alone, with nothing more spent.
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from math import lcm
 from typing import Any, NamedTuple
 
-from astragal.analysis.consequences import Track, fraction, outcome_weights
+from astragal.analysis.branching import BEYOND
+from astragal.analysis.consequences import Track
 from astragal.analysis.odds import Analyst, Odds
 from astragal.errors import listing
 from astragal.rules.actions import Action
@@ -51,7 +53,11 @@ def best_answer(
     if none beats it for any value. Of several, it is the first that no other undercuts: a question
     lists its answers cheapest first, which settles costs that cannot be compared."""
     sign = -1 if wants == "failure" else 1
-    worths = {key: [_worth(case, sign) for case in cases] for key, cases in odds.items()}
+    scale = sign * lcm(*{case.ends.total for cases in odds.values() for case in cases})
+    worths = {
+        key: [scale // case.ends.total * _worth(case) for case in cases]
+        for key, cases in odds.items()
+    }
     tops = [max(case) for case in zip(*worths.values(), strict=True)]
     tied = [key for key in odds if worths[key] == tops]
     costs = {key: costs_of(key) for key in tied}
@@ -61,9 +67,13 @@ def best_answer(
     return None
 
 
-def _worth(odds: Odds, sign: int) -> Fraction:
-    total = sum(outcome.worth * weight for outcome, weight in outcome_weights(odds).items())
-    return fraction(sign * total, odds.ends.total)
+def _worth(odds: Odds) -> int:
+    """Out of its total."""
+    worth, outcome = 0, odds.action.outcome
+    for end, weight in odds.ends.weights.items():
+        if end is not BEYOND and end.result is not None:
+            worth += outcome(end.result).worth * weight
+    return worth
 
 
 def _undercuts(ours: Sequence[Costs], theirs: Sequence[Costs]) -> bool:

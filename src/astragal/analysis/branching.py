@@ -7,63 +7,60 @@ its caller, once, so that its caller runs again only for each different result.
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from math import prod
-from typing import Any, NamedTuple, NoReturn, TypeVar, cast
+from enum import Enum
+from typing import Any, NoReturn, TypeVar, cast
 
 from msgspec import Struct
 
-from astragal.analysis.graph import Chance, Choose, Node, Then, results
+from astragal.analysis.footprints import Solution, Solutions
+from astragal.analysis.graph import Choose, Node, Replies, either, results, then
+from astragal.analysis.world import Did as Did
 from astragal.analysis.world import World
-from astragal.dice.weights import Dist, jointly, mix
+from astragal.dice.unread import Unread
+from astragal.dice.weights import Dist
 from astragal.errors import TooCostly
 from astragal.rules.context import Context
-from astragal.rules.questions import Key
 
 T = TypeVar("T")
 Rule = Callable[..., Any]
 Solved = dict[tuple[Any, ...], Node]
+Steps = tuple[Solved, dict[tuple[Any, ...], Solutions]]
 
 BEYOND = object()
 """The result of a branch that passed a loop's cut-off."""
-_IN_TURN = object()
-"""Drawn where rolls that are judged together have to be followed one by one."""
 MANY = 4
 _NOTHING: Iterator[Any] = iter(())
 TOO_MANY = "This has too many possibilities for exact odds; use fewer dice or simulate it."
-
-
-class Did(Struct, frozen=True):
-    """A result that comes with a changed world."""
-
-    result: Any
-    world: World
 
 
 class Memo:
     """Solved steps. Solvers share those that they would solve alike."""
 
     def __init__(self) -> None:
-        self._solved: dict[tuple[Any, ...], tuple[Solved, Solved]] = {}
+        self._solved: dict[tuple[Any, ...], Steps] = {}
 
-    def steps(self, *settings: object) -> tuple[Solved, Solved]:
+    def steps(self, *settings: object) -> Steps:
         """Those that depend on their arguments alone, and those that touch records."""
         return self._solved.setdefault(settings, ({}, {}))
 
 
-class _Deeper(NamedTuple):
+class Deeper(Struct):
+    """An end that is not one result, but all that lies beyond."""
+
     node: Node
 
 
 def _as_node(end: Any) -> Node:
-    return end.node if type(end) is _Deeper else Dist({end: 1}, 1)
+    return end.node if type(end) is Deeper else Dist({end: 1}, 1)
 
 
-def _bare(step: Rule) -> Rule:
-    return getattr(step, "__wrapped__", step)
+def _by_value(kind: type) -> bool:
+    return not issubclass(kind, Did | Enum) and kind.__eq__ is not object.__eq__
 
 
 class Branch(BaseException):
-    """Carries a node to continue from, or the sign and the answers of an open question."""
+    """Carries a node to continue from, or the sign and the answers of an open question. With a
+    sign of 0 they are replies, and all are wanted."""
 
 
 class End(BaseException):
@@ -86,15 +83,18 @@ class Branching(Context):
 
     _world: World
 
-    def __init__(self, budget: int, merge: bool, steps: tuple[Solved, Solved]) -> None:
+    def __init__(self, budget: int, merge: bool, steps: Steps) -> None:
         # Without merging, nothing is skipped: that is what the short cuts are checked against.
         self.telling = not merge
         self.left, self._merge = budget, merge
         self._pure, self._worldly = steps
         self._supposing: Solved = {}
-        self._reply: tuple[int, Key] | None = None
-        # Whether a step reads the records, a secret or the reply decides how it is remembered.
-        self._touched, self._suppositions, self._replies = False, 0, 0
+        self._catching_up: Solved = {}
+        # How a step is remembered turns on the ids that it has read, on whether it has touched
+        # the world in any other way, and on whether it has supposed a secret.
+        self._read: set[str] = set()
+        self._touched, self._suppositions = False, 0
+        self._looking: set[Rule] = set()
         self._drawn = _NOTHING
         self._certain: list[Any] = []
         self._branched, self._depth = False, 0
@@ -117,7 +117,7 @@ class Branching(Context):
         except Branch as branch:
             need = branch.args
         except End as end:
-            return Dist({end.args[0]: 1}, 1)
+            return _as_node(end.args[0])
         else:
             changed = self._world is not world and self._depth
             return Dist({Did(result, self._world) if changed else result: 1}, 1)
@@ -131,7 +131,7 @@ class Branching(Context):
         drawn: list[Any],
         values: Collection[Any],
     ) -> list[Any]:
-        """For each next value, the rule's result or, as `_Deeper`, all that lies beyond."""
+        """For each next value, the rule's result or a `Deeper`."""
         self._spend(len(values))
         many = len(values) >= MANY and Did in map(type, values)
         tails = self._tails(rule, args, world, drawn, values) if many else {}
@@ -162,7 +162,7 @@ class Branching(Context):
                 )
                 certain.clear()
                 continue
-            ends.append(_Deeper(self._expand(rule, args, world, drawn + certain, *need)))
+            ends.append(Deeper(self._expand(rule, args, world, drawn + certain, *need)))
             certain.clear()
             self._certain = certain
         return ends
@@ -202,30 +202,49 @@ class Branching(Context):
     ) -> Node:
         self._branched = True
         if node is None:
-            return Choose(sign, list(map(_as_node, self._each(rule, args, world, drawn, answers))))
+            options = list(map(_as_node, self._each(rule, args, world, drawn, answers)))
+            return Choose(sign, options) if sign else Replies.of(options)
         if not isinstance(node, Dist):
-            firsts, then = results(node), Then(node, {}, {})
+            firsts, last, after = results(node), {}, {}
             ends = self._each(rule, args, world, drawn, firsts)
             for first, end in zip(firsts, ends, strict=True):
-                if type(end) is _Deeper:
-                    then.after[first] = end.node
+                if type(end) is Deeper:
+                    after[first] = end.node
                 else:
-                    then.ends[first] = end
-            return then
+                    last[first] = end
+            return then(node, last, after)
 
+        worth_trying = self._depth and len(node.weights) >= MANY and rule not in self._looking
+        if worth_trying and self._hands_on(rule, args, world, drawn, node):
+            return node
         done: dict[Any, int] = {}
         deeper: list[tuple[int, Any]] = []
         ends = self._each(rule, args, world, drawn, node.weights)
         for end, weight in zip(ends, node.weights.values(), strict=True):
-            if type(end) is _Deeper:
+            if type(end) is Deeper:
                 deeper.append((weight, end.node))
             else:
                 done[end] = done.get(end, 0) + weight
-        if not deeper:
-            return Dist(done, node.total)
-        if share := sum(done.values()):
-            deeper.append((share, Dist(done, share)))
-        return mix(deeper) if all(type(rest) is Dist for _, rest in deeper) else Chance(deeper)
+        return either(done, deeper) if deeper else Dist(done, node.total)
+
+    def _hands_on(
+        self, rule: Rule, args: tuple[Any, ...], world: World, drawn: list[Any], node: Dist[Any]
+    ) -> bool:
+        """Whether the step ends by giving back, unread, what it draws next. A stand-in cannot tell
+        if it is compared by identity, so this is only for things that are compared by value."""
+        kinds = {*map(type, node.weights)}
+        if kinds != {int} and (len(kinds) > 1 or not _by_value(*kinds)):
+            return False
+        unread = Unread()
+        self._drawn, self._world, self._certain = iter([*drawn, unread]), world, []
+        try:
+            if rule(self, *args) is unread and self._world is world:
+                self._spend(len(node.weights))
+                return True
+        except (TypeError, Branch, End):
+            pass
+        self._looking.add(rule)
+        return False
 
     def _spend(self, runs: int) -> None:
         self.left -= runs
@@ -254,43 +273,6 @@ class Branching(Context):
             return value  # type: ignore[no-any-return]
         return self._call(rule, args)  # type: ignore[no-any-return]
 
-    def judge(self, verdict: Callable[..., T], *rolls: tuple[Any, ...]) -> T:
-        if not self._merge:
-            return super().judge(verdict, *rolls)
-        for found in self._drawn:
-            if found is not _IN_TURN:
-                return self._take(found)  # type: ignore[no-any-return]
-            break
-        else:
-            before, chances = self._world, []
-            for roll in rolls:
-                if (chance := self._only_chance(_bare(roll[0]), roll[1:])) is None:
-                    break
-                chances.append(chance)
-            else:
-                self._spend(prod([len(chance.weights) for chance in chances]) // 4)
-                judged: Dist[Any] = jointly(verdict, chances)
-                if (after := self._world) is not before:
-                    judged = jointly(lambda found: Did(found, after), [judged])
-                raise Branch(judged)
-            self._world = before
-            self._certainly(_IN_TURN)
-        return verdict(*[self.run_step(_bare(roll[0]), roll[1:]) for roll in rolls])
-
-    def _only_chance(self, rule: Rule, args: tuple[Any, ...]) -> Dist[Any] | None:
-        """The step's results, if it leaves no question open and the world is the same after all
-        of them. That world is then the present one."""
-        pure = None if self._world.behind else self._pure.get((rule, args))
-        node = pure or self._solved(rule, args)
-        if type(node) is not Dist or BEYOND in node.weights:
-            return None
-        if pure or not (worlds := {e.world for e in node.weights if type(e) is Did}):
-            return node
-        if len(worlds) > 1 or any(type(end) is not Did for end in node.weights):
-            return None
-        self._world = worlds.pop()
-        return Dist({end.result: weight for end, weight in node.weights.items()}, node.total)
-
     def _call(self, rule: Rule, args: tuple[Any, ...]) -> Any:
         node = self._solved(rule, args)
         if type(node) is Dist and len(node.weights) == 1:
@@ -298,41 +280,51 @@ class Branching(Context):
         raise Branch(node)
 
     def _solved(self, rule: Rule, args: tuple[Any, ...]) -> Node:
-        world = self._world
-        node = None if world.behind else self._pure.get((rule, args))
-        if node is None:
-            key = rule, args, world
-            if (node := self._worldly.get(key)) is not None:
+        world, call = self._world, (rule, args)
+        if world.behind:
+            if (node := self._catching_up.get((call, world))) is not None:
+                return node
+        elif (node := self._pure.get(call)) is not None:
+            return node
+        elif (known := self._worldly.get(call)) and (
+            found := known.in_world.get(world) or self._carried(known)
+        ):
+            if found.read is None:
                 self._touched = True
-            elif world.behind and (node := self._worldly.get((*key, self._reply))) is not None:
-                self._touched = True
-                self._replies += 1
-            elif (node := self._supposing.get(key)) is not None:
-                self._touched = True
-                self._suppositions += 1
-                self._replies += bool(world.behind)
             else:
-                node = self._solve_step(rule, args, world)
-        return node
+                self._read.update(found.read)
+            return found.node
+        if self._supposing and (node := self._supposing.get((call, world))) is not None:
+            self._suppositions += 1
+            return node
+        return self._solve_step(call, world)
 
-    def _solve_step(self, rule: Rule, args: tuple[Any, ...], world: World) -> Node:
+    def _carried(self, known: Solutions) -> Solution | None:
+        if (found := known.carried_to(self._world)) and type(found.node) is Dist:
+            self._spend(len(found.node.weights) // 2)
+        return found
+
+    def _solve_step(self, call: tuple[Rule, tuple[Any, ...]], world: World) -> Node:
         """Remembers the step under as little as it turned out to depend on."""
         caller, suppositions = (self._drawn, self._certain), self._suppositions
-        touched, replies, self._touched = self._touched, self._replies, False
+        read, touched = self._read, self._touched
+        self._read, self._touched = set(), False
         self._depth += 1
         try:
-            node = self._run(rule, args, world)
+            node = self._run(*call, world)
             if self._suppositions != suppositions:
-                self._supposing[rule, args, world] = node
-            elif self._replies != replies:
-                self._worldly[rule, args, world, self._reply] = node
-            elif self._touched or world.behind:
-                self._worldly[rule, args, world] = node
+                self._supposing[call, world] = node
+            elif world.behind:
+                self._catching_up[call, world] = node
+            elif self._touched or self._read:
+                solution = Solution(node, None if self._touched else tuple(self._read), world)
+                self._worldly.setdefault(call, Solutions()).add(solution)
             else:
-                self._pure[rule, args] = node
+                self._pure[call] = node
             return node
         finally:
             self._depth -= 1
-            self._touched |= touched
+            read |= self._read
+            self._read, self._touched = read, touched or self._touched
             self._world = world
             self._drawn, self._certain = caller

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from astragal.analysis.branching import BEYOND
 from astragal.analysis.odds import Odds
@@ -21,17 +22,15 @@ fraction: Callable[[int, int], Fraction] = lru_cache(maxsize=4096)(Fraction)
 """The same few come up in every case, and one object compares with itself at no cost."""
 
 
-class Shift(NamedTuple):
+class Shift(Struct):
     """The weight of each number that a track can end at, but for the one that it is at."""
 
     record: Record
     field: Field
     before: int
     after: dict[int, int]
-
-    @property
-    def gain(self) -> int:
-        return sum((after - self.before) * weight for after, weight in self.after.items())
+    gain: int = 0
+    """The sum of each move times its weight."""
 
 
 class Consequences:
@@ -75,6 +74,7 @@ class Consequences:
                 if (shift := shifts.get((before.id, name))) is None:
                     shift = shifts[before.id, name] = Shift(before, field, old, {})
                 shift.after[new] = shift.after.get(new, 0) + weight
+                shift.gain += (new - old) * weight
         return shifts
 
     @property

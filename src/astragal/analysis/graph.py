@@ -37,7 +37,52 @@ class Pick(NamedTuple):
     rerolls: Rerolls[Any]
 
 
-Node = Dist[Any] | Choose | Chance | Then | Pick
+class Replies(NamedTuple):
+    """What comes of each reply to a paused action's question. Nothing before that is in doubt, so
+    it stands at the root or `first` in a `Then`, and what follows is solved once for them all."""
+
+    options: list["Node"]
+    results: dict[Any, None]
+
+    @classmethod
+    def of(cls, options: list["Node"]) -> "Replies":
+        return cls(options, results(Choose(0, options)))
+
+
+Node = Dist[Any] | Choose | Chance | Then | Pick | Replies
+
+
+def then(first: Node, ends: dict[Any, Any], after: dict[Any, Node]) -> Node:
+    """A `Then`, or something plainer that comes to the same."""
+    if isinstance(first, Dist):
+        done: dict[Any, int] = {}
+        deeper: list[tuple[int, Node]] = []
+        for result, weight in first.weights.items():
+            if after and result in after:
+                deeper.append((weight, after[result]))
+            else:
+                end = ends[result]
+                done[end] = done.get(end, 0) + weight
+        return either(done, deeper) if deeper else Dist(done, first.total)
+    if isinstance(first, Replies) and after:
+        return Replies.of([then(option, ends, after) for option in first.options])
+    if isinstance(first, Then) and not (first.after or after):
+        return Then(first.first, {result: ends[end] for result, end in first.ends.items()}, {})
+    return Then(first, ends, after)
+
+
+def either(done: dict[Any, int], deeper: list[tuple[int, Any]]) -> Node:
+    """One of these ends, or of these nodes, by its weight."""
+    if share := sum(done.values()):
+        deeper.append((share, Dist(done, share)))
+    return mix(deeper) if all(type(rest) is Dist for _, rest in deeper) else Chance(deeper)
+
+
+def replying(node: Node, reply: int) -> Node:
+    """With the reply that has this place among them."""
+    if isinstance(node, Then):
+        return then(replying(node.first, reply), node.ends, node.after)
+    return node.options[reply] if isinstance(node, Replies) else node
 
 
 def results(node: Node, found: dict[Any, None] | None = None) -> dict[Any, None]:
@@ -53,6 +98,8 @@ def results(node: Node, found: dict[Any, None] | None = None) -> dict[Any, None]
             results(branch, found)
     elif isinstance(node, Pick):
         found.update(dict.fromkeys(node.rerolls.results))
+    elif isinstance(node, Replies):
+        found.update(node.results)
     else:
         found.update(dict.fromkeys(node.ends.values()))
         for after in node.after.values():
@@ -77,6 +124,7 @@ def best(node: Node, worth: Mapping[Any, int]) -> Dist[Any]:
         return chosen
     if isinstance(node, Pick):
         return node.rerolls.best({end: node.sign * value for end, value in worth.items()})
+    assert isinstance(node, Then), "a reply has to be given first"
     if not node.after:
         worths = {result: worth[end] for result, end in node.ends.items()}
         return jointly(node.ends.__getitem__, [best(node.first, worths)])

@@ -1,14 +1,14 @@
 """Exact odds of an action's outcomes and consequences, from what one seat knows."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from astragal.analysis.branching import BEYOND, Did, Memo
-from astragal.analysis.graph import Node, best, results
+from astragal.analysis.graph import Node, best, replying, results
 from astragal.analysis.policies import Policy, defaults
 from astragal.analysis.solver import UNKNOWN, Solver
 from astragal.analysis.world import TracedWorld, World
@@ -35,8 +35,17 @@ class Unknowable(Refusal):
     """The odds turn on secrets that have too many possible values."""
 
 
-@dataclass(frozen=True)
-class Odds:
+class Throughout(NamedTuple):
+    """The one value that every case is to suppose for a secret, without saying so."""
+
+    value: Any
+
+
+Values = Callable[[Hidden], Sequence[Any] | Throughout]
+"""Which values of a secret to solve for."""
+
+
+class Odds(Struct, frozen=True, dict=True):
     """The odds if each secret that matters has the value in `supposing`, by its label."""
 
     action: Action
@@ -119,7 +128,7 @@ class Analyst:
         action: Action,
         run: Run,
         *,
-        values: Callable[[Hidden], Sequence[Any]] = lambda secret: secret.possible,
+        values: Values = lambda secret: secret.possible,
         policy: Policy = defaults,
         consequences: bool = False,
         budget: int = BUDGET,
@@ -127,7 +136,7 @@ class Analyst:
         children: bool = True,
         memo: Memo | None = None,
     ) -> None:
-        self._values = values  # those of a secret to solve for
+        self._values = values
         self._known, self._action, self._run = known, action, run
         self._solver = Solver(policy, consequences, budget, merge, children, memo)
         self._starts: dict[tuple[Any, ...], tuple[World, Run]] = {}
@@ -143,14 +152,15 @@ class Analyst:
 
     def compare(self, replies: list[tuple[int, Key]] | list[Any]) -> list[list[Odds]]:
         """`odds` for each reply, all over the same values of the secrets."""
+        action, given = self._action, [reply for reply in replies if reply is not None]
         cases: list[list[Odds]] = []
-        todo: list[tuple[Supposed, tuple[tuple[str, Any], ...]]] = [({}, ())]
+        always: Supposed = {}
+        todo: list[tuple[Supposed, tuple[tuple[str, Any], ...]]] = [(always, ())]
         while todo:
             supposed, labels = todo.pop(0)
             try:
-                cases.append(
-                    [Odds(self._action, self._solve(supposed, r), labels) for r in replies]
-                )
+                nodes = self._each_reply(supposed, given)
+                cases.append([Odds(action, played_best(action, node), labels) for node in nodes])
             except (Concealed, KeyError) as error:
                 secret = (
                     error.secret if isinstance(error, Concealed) else next(iter(error.args), None)
@@ -158,6 +168,10 @@ class Analyst:
                 if not isinstance(secret, Hidden):
                     raise
                 values = self._values(secret)
+                if isinstance(values, Throughout) and secret.key not in supposed:
+                    always = {**always, secret.key: values.value}
+                    cases, todo = [], [(always, ())]
+                    continue
                 if (
                     not values
                     or secret.key in supposed
@@ -174,7 +188,14 @@ class Analyst:
             raise Unknowable("The odds turn on something that is still secret.")
         return [list(odds) for odds in zip(*cases, strict=True)]
 
-    def _solve(self, supposed: Supposed, reply: tuple[int, Key] | None) -> Dist[Any]:
+    def _each_reply(self, supposed: Supposed, replies: Sequence[tuple[int, Key]]) -> list[Node]:
+        node = self._solve(supposed, replies)
+        if len(replies) > 1 and isinstance(node, Dist):
+            # A secret cut short the step that asks, and it may not do so for every reply.
+            return [replying(self._solve(supposed, [reply]), 0) for reply in replies]
+        return [replying(node, at) for at in range(len(replies) or 1)]
+
+    def _solve(self, supposed: Supposed, replies: Sequence[tuple[int, Key]]) -> Node:
         fields = tuple(item for item in supposed.items() if item[0][0] not in ("input", "answer"))
         if fields not in self._starts:
             self._starts[fields] = self._supposing(dict(fields))
@@ -182,27 +203,29 @@ class Analyst:
         if supposed:
             inputs = {name: supposed.get(("input", name), v) for name, v in run.inputs.items()}
             run = replace(run, inputs=inputs)
-        return played_best(
-            self._action, self._solver.solve(world, self._action, run, supposed, reply)
-        )
+        return self._solver.solve(world, self._action, run, supposed, replies)
 
     def _supposing(self, supposed: Supposed) -> tuple[World, Run]:
+        filling: dict[str, dict[str, Any]] = {}
+        for (id, field), value in supposed.items():
+            filling.setdefault(id, {})[field] = value
+
         def fill(record: Record) -> Record:
-            values = {
-                field: value
-                for (id, field), value in supposed.items()
-                if id == record.id and isinstance(getattr(record, field), Hidden)
-            }
+            if record.id not in filling:
+                return record
+            given = filling[record.id].items()
+            values = {f: value for f, value in given if isinstance(getattr(record, f), Hidden)}
             return record.having(**values) if values else record
 
         known, run = self._known, self._run
         if isinstance(known, World) and not supposed and not run.asked:
             return known, run  # steps that read it are remembered by its identity
         plain = known.plain if isinstance(known, Traced) else known
-        records = {id: fill(record) for id, record in plain.records.items()}
+        records = dict(plain.records)
+        records |= {id: fill(records[id]) for id in filling if id in records}
         trail = tuple(
             replace(mark, records=tuple(map(fill, mark.records)))
-            if isinstance(mark, Read)
+            if filling and isinstance(mark, Read)
             else mark
             for mark in run.trail
         )

@@ -4,16 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from astragal.analysis.odds import Odds
+from astragal.analysis.odds import Odds, Throughout, Values
 from astragal.rules.context import Records
 from astragal.rules.secrets import Hidden
 
 MOST_AT_A_GLANCE = 24
-Values = Callable[[Hidden], Sequence[Any]]
-
-
-class _Fix(Exception):
-    pass
 
 
 class Glance:
@@ -26,17 +21,9 @@ class Glance:
         self._values: dict[tuple[str, ...], Sequence[Any]] = {}
 
     def odds(self, known: Records, solve: Callable[[Records, Values], list[Odds]]) -> list[Odds]:
-        """A field that is fixed goes into the records, or each case would stop for it anew."""
-        while True:
-            try:
-                return solve(known, partial(self._values_of, known))
-            except _Fix:
-                secret, value = self.fixed[-1]
-                id, field = secret.key
-                records = {**known.records, id: known.records[id].having(**{field: value})}
-                known = Records(known.game, records, known.scene)
+        return solve(known, partial(self._values_of, known))
 
-    def _values_of(self, known: Records, secret: Hidden) -> Sequence[Any]:
+    def _values_of(self, known: Records, secret: Hidden) -> Sequence[Any] | Throughout:
         if (values := self._values.get(secret.key)) is not None:
             return values
         values = self._values[secret.key] = secret.possible
@@ -47,9 +34,8 @@ class Glance:
         value = named.get(self._chosen.get(secret.label, ""), values[len(values) // 3])
         self.fixed.append((secret, value))
         self._values[secret.key] = [value]
-        if secret.key[0] in known.records:
-            raise _Fix
-        return [value]
+        # A field goes into every case's records, or each would stop for it anew.
+        return Throughout(value) if secret.key[0] in known.records else [value]
 
 
 class Halt:

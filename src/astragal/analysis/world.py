@@ -1,7 +1,9 @@
 """The table as one branch of the solver has left it."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from astragal.rules.context import Records
 from astragal.rules.game import Game
@@ -30,7 +32,8 @@ class World(Records):
         self.flags: frozenset[str] = frozenset()
         self._worlds: dict[Key, World] = {(self.changed, self.flags, behind): self}
         self._all: dict[tuple[type[Record], bool], Any] = {}
-        self._next: dict[tuple[str, Record | None], World] = {}
+        self._next: dict[tuple[str, Record | None] | None, World] = {}
+        """By the change made or, under None, a mark further along the trail."""
 
     def all(self, kind: type[R], *, anywhere: bool = False) -> tuple[R, ...]:
         records: tuple[R, ...] | None = self._all.get((kind, anywhere))
@@ -38,7 +41,13 @@ class World(Records):
             records = self._all[kind, anywhere] = super().all(kind, anywhere=anywhere)
         return records
 
+    def holding(self, ids: tuple[str, ...]) -> Hashable:
+        """Equal for worlds that cannot be told apart by reading these."""
+        return self.scene, *map(self.records.get, ids)
+
     def putting(self, id: str, record: Record | None) -> "World":
+        if record is self.records.get(id):
+            return self
         if (world := self._next.get((id, record))) is None:
             changed = [pair for pair in self.changed if pair[0] != id]
             if record not in {self.start.get(id)}:  # a set, so that hashes spare the blanks
@@ -59,8 +68,11 @@ class World(Records):
         return self._worlds.get(key) or self._another(key, self.records, self._all)
 
     def catching_up(self) -> "World":
-        key = self.changed, self.flags, self.behind - 1
-        return self._worlds.get(key) or self._another(key, self.records, self._all)
+        if (world := self._next.get(None)) is None:
+            key = self.changed, self.flags, self.behind - 1
+            world = self._worlds.get(key) or self._another(key, self.records, self._all)
+            self._next[None] = world
+        return world
 
     def _another(
         self, key: Key, records: Mapping[str, Record], all: dict[tuple[type[Record], bool], Any]
@@ -70,6 +82,13 @@ class World(Records):
         world.start, world._worlds, world._all, world._next = self.start, self._worlds, all, {}
         world.changed, world.flags, world.behind = key
         return world
+
+
+class Did(Struct, frozen=True):
+    """A result that comes with a changed world."""
+
+    result: Any
+    world: World
 
 
 class TracedWorld(World):
@@ -84,6 +103,10 @@ class TracedWorld(World):
     def anywhere(self, kind: type[R]) -> tuple[R, ...]:
         self.reads.update((kind, self.scene))
         return super().anywhere(kind)
+
+    def holding(self, ids: tuple[str, ...]) -> Hashable:
+        self.reads.update(ids)
+        return super().holding(ids)
 
     def _another(self, *given: Any) -> World:
         world = super()._another(*given)
