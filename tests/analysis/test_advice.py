@@ -265,3 +265,23 @@ def test_advice_is_right_when_the_question_calls_a_step_and_a_roll_follows():
     toy = ToyTable(with_actions(attempt))
     toy.act(toy.ada, "attempt")
     assert successes(toy.question(toy.ada)) == {n: [Fraction(2 + n, 6)] for n in range(3)}
+
+
+def test_a_secret_that_follows_one_answer_hides_nothing_of_another():
+    @step
+    def go_on(ctx, me):
+        if push_on(ctx, me) and ctx.read(Moth, "moth").cunning > 2:
+            ctx.add(me, oil=-1)
+        ctx.add(me, steps=1)
+
+    @action("Try", outcomes=RESULTS)
+    def attempt(ctx: Context, me: Keeper):
+        ctx.settle(WIN.key)
+        go_on(ctx, me)
+
+    toy = ToyTable(with_actions(attempt))
+    toy.act(toy.ada, "attempt")
+    told = {o.answer: o.forecast for o in toy.question(toy.ada).options}
+    assert told["burn"].left_out
+    assert not told["rest"].left_out
+    assert [(spread.field, spread.mean) for spread in told["rest"].spreads] == [("steps", 1)]

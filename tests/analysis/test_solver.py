@@ -6,13 +6,13 @@ from itertools import product
 import pytest
 
 from astragal.analysis.odds import Analyst
-from astragal.analysis.policies import best_answers
+from astragal.analysis.policies import best_answers, defaults
 from astragal.errors import TooCostly
 from astragal.rules import Context, action, step
 from astragal.rules.context import Records
 from astragal.rules.trail import Run
 from tests.toy_game import GAME
-from tests.toy_game.alone import climb, kindle
+from tests.toy_game.alone import climb, kindle, push_on
 from tests.toy_game.sheet import D6, LOSE, RESULTS, WIN, Keeper, ToyRulings
 from tests.toy_game.together import gust
 
@@ -89,3 +89,74 @@ def test_a_pool_of_less_than_nothing_is_empty_as_it_is_in_play():
         ctx.settle((LOSE if ctx.roll(D6, -1) or ctx.tally(D6, -2).size else WIN).key)
 
     assert solve(rule).outcomes == {"win": 1}
+
+
+@pytest.mark.parametrize(("other", "solved"), [("bo", 1), ("ada", 2)])
+def test_a_step_is_solved_again_only_where_what_it_read_differs(other, solved):
+    runs = []
+
+    @step
+    def burn(ctx, me):
+        runs.append(ctx.now(me).oil)
+        ctx.add(me, oil=-1)
+
+    def rule(ctx: Context, me: Keeper):
+        spill(ctx, ctx.read(Keeper, other))
+        burn(ctx, me)
+        ctx.settle(WIN.key)
+
+    odds = solve(rule, consequences=True)
+    oil = odds.chances(lambda world: [(world.records["ada"].oil, world.records["bo"].oil)])
+    assert oil == {(2, 3): Fraction(4, 6), (2, 2) if other == "bo" else (1, 3): Fraction(2, 6)}
+    assert len(runs) == solved
+
+
+@step
+def bright_of_five(ctx):
+    return ctx.count(D6, 5, "bright")
+
+
+@step
+def bright_at_a_price(ctx):
+    ctx.add(ctx.read(Keeper, "ada"), oil=-1)
+    return ctx.count(D6, 5, "bright")
+
+
+@step
+def bright_with_a_look(ctx):
+    bright = ctx.count(D6, 5, "bright")
+    if isinstance(bright, int):
+        ctx.add(ctx.read(Keeper, "ada"), oil=-1)
+    return bright
+
+
+@pytest.mark.parametrize(
+    ("roll", "oil"), [(bright_of_five, 3), (bright_at_a_price, 2), (bright_with_a_look, 2)]
+)
+def test_a_step_that_hands_on_its_roll_keeps_its_changes(roll, oil):
+    def rule(ctx: Context, me: Keeper):
+        ctx.settle((WIN if roll(ctx) == 4 else LOSE).key)
+
+    odds = solve(rule, consequences=True)
+    assert odds.success == Fraction(5 * 2**4 * 4, 6**5)
+    assert odds.chances(lambda world: [world.records["ada"].oil]) == {oil: 1}
+
+
+@step
+def pushed(ctx, me):
+    for _ in ctx.again(2):
+        if (face := ctx.roll(D6)[0]) > 1:
+            return face + push_on(ctx, me)
+    return 0
+
+
+@pytest.mark.parametrize("consequences", [True, False])
+@pytest.mark.parametrize(("policy", "faces"), [(defaults, 2), (best_answers, 4)])
+def test_an_action_is_settled_by_the_verdict_on_a_step(policy, faces, consequences):
+    def rule(ctx: Context, me: Keeper):
+        ctx.set(me, steps=ctx.settle_by(lambda total: WIN if total >= 5 else LOSE, pushed, me))
+
+    odds = solve(rule, policy=policy, consequences=consequences)
+    assert (odds.success, odds.beyond) == (Fraction(faces, 6) * Fraction(7, 6), Fraction(1, 36))
+    if consequences:
+        assert odds.chances(lambda world: [world.records["ada"].steps])[2] == Fraction(7, 36)

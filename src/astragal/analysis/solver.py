@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any, NoReturn, TypeVar
 
-from astragal.analysis.branching import BEYOND, TOO_MANY, Branch, Branching, Did, End, Memo
+from astragal.analysis.branching import BEYOND, TOO_MANY, Branch, Did, End, Memo
 from astragal.analysis.graph import Node
+from astragal.analysis.judging import Judging
 from astragal.analysis.policies import Policy, best_answers, defaults, worst_dice
 from astragal.analysis.sums import swayed, unswayed
 from astragal.analysis.throws import readings, rerolls
@@ -36,7 +37,7 @@ _WEIGHED = (defaults, best_answers, worst_dice)
 """The policies under which a reroll is weighed as a whole, and not asked about."""
 
 
-class Solver(Branching):
+class Solver(Judging):
     """Solves one action, or a part of a rule."""
 
     def __init__(
@@ -52,6 +53,7 @@ class Solver(Branching):
         self.declared: Declared | None = None
         self._policy, self._consequences, self._children = policy, consequences, children
         self._supposed: Mapping[tuple[str, ...], Any] = {}
+        self._replies: Sequence[tuple[int, Key]] = ()
         self._outcome: OutcomeKey | None = None
         self._end: Did | None = None
         self._ready: tuple[Callable[[], None], World] | None = None
@@ -63,14 +65,16 @@ class Solver(Branching):
         action: Action,
         run: Run,
         supposed: Mapping[tuple[str, ...], Any],
-        reply: tuple[int, Key] | None = None,
+        replies: Sequence[tuple[int, Key]] = (),
     ) -> Node:
-        """Every `Did(outcome, world)` that the run can end in. `reply` answers the open question
-        at that place; `supposed` gives values to secret answers on the trail."""
+        """Every `Did(outcome, world)` that the run can end in. Each of the `replies` answers the
+        open question at that place; `supposed` gives values to secret answers on the trail."""
         self.game, self.scene = world.game, world.scene
         if supposed is not self._supposed:
             self._rebuilt = {}
-        self._action, self._past, self._reply, self._supposed = action, run.trail, reply, supposed
+        if replies is not self._replies:
+            self._replies, self._catching_up = replies, {}
+        self._action, self._past, self._supposed = action, run.trail, supposed
         self._supposing, self._ready = {}, None
         try:
             return self._run(Solver._whole, (run,), world)
@@ -105,9 +109,10 @@ class Solver(Branching):
     # Reading. With only the open question left to catch up on, reads are of the present.
 
     def find(self, kind: type[R], id: str) -> R | None:
-        self._touched = True
+        self._read.add(id)
         if self._world.behind > 1:
-            return next((r for r in self._recall(Read, id).records if isinstance(r, kind)), None)
+            found = self._recall(Read, id).records
+            return found[0] if found and isinstance(found[0], kind) else None
         return self._world.find(kind, id)
 
     def all(self, kind: type[R], *, anywhere: bool = False) -> tuple[R, ...]:
@@ -229,15 +234,10 @@ class Solver(Branching):
     def _recall_answers(self, askings: Sequence[Asking[T]]) -> tuple[T, ...]:
         questions = self._rebuild(askings)
         if self._world.behind == 1:
-            assert self._reply is not None
-            self._replies += 1
             self._world = self._world.catching_up()
-            return tuple(
-                question.value(self._reply[1])
-                if place == self._reply[0]
-                else question.default_value()
-                for place, question in enumerate(questions)
-            )
+            for given in self._drawn:
+                return given  # type: ignore[no-any-return]
+            raise Branch(None, 0, [_given(questions, *reply) for reply in self._replies])
         answers = []
         for asking, question in zip(askings, questions, strict=True):
             key: Any = self._recall(Answered, asking.build.__name__).key
@@ -324,8 +324,19 @@ class Solver(Branching):
             self._end = Did(self._outcome, self._world)
             self._drawn = iter(self._stop, None)
 
+    def settle_by(self, verdict: Callable[[T], Outcome], roll: Callable[..., T], *args: Any) -> T:
+        if self._consequences or self._depth or self._world.behind or self._end or not self._merge:
+            return super().settle_by(verdict, roll, *args)
+        raise self._end_by(verdict, roll, args, self._action)
+
     def _stop(self) -> NoReturn:
         raise End(self._end)
+
+
+def _given(questions: Sequence[Question[T]], place: int, key: Key) -> tuple[T, ...]:
+    return tuple(
+        q.value(key) if at == place else q.default_value() for at, q in enumerate(questions)
+    )
 
 
 def _child(ctx: Context, action: Action, actor: str, inputs: tuple[tuple[str, Value], ...]) -> None:

@@ -212,6 +212,13 @@ class Context(Reader):
     def settle(self, outcome: OutcomeKey, audience: Audience = EVERYONE) -> None:
         """Fix the action's outcome: once, outside any step. What follows is consequence."""
 
+    def settle_by(self, verdict: Callable[[T], Outcome], roll: Callable[..., T], *args: Any) -> T:
+        """Makes a roll, which is a step, and settles on the `verdict` of its result. That may only
+        tell, as in `judge`; so odds of the outcomes alone need not run the rule again."""
+        result = roll(self, *args)
+        self.settle(verdict(result).key)
+        return result
+
     @abstractmethod
     def flag(self, name: str) -> None:
         """Name a consequence, such as "Panic", so that analysis can give its chance."""
