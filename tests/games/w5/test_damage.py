@@ -76,7 +76,7 @@ def test_w5_36_w5_r5_marking_matches_going_box_by_box():
             for _ in range(levels):
                 row = row + kind if len(row) < boxes else row.replace("/", "X", 1)
             track = Track(boxes, marks, aggravated).marked(levels, kind == "X")
-            assert track == (boxes, row.count("/"), row.count("X"))
+            assert track == Track(boxes, row.count("/"), row.count("X"))
 
 
 def test_w5_33_w5_35_w5_36_a_hit_is_halved_then_fills_the_track_and_turns_marks():

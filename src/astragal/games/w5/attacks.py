@@ -113,11 +113,15 @@ def outcome_of(fought: Clash, two_sided: bool) -> Outcome:
 
 
 def exchange(ctx: Context, actor: Side, opponent: Side) -> None:
-    fought = clash(ctx, actor.hand, opponent.hand)
-    result = outcome_of(fought, opponent.blow is not None)
-    fought.tell(ctx, (actor.hand, opponent.hand), result, "W5-22" if opponent.blow else "W5-21")
-    ctx.settle(result.key)
-    trade_blows(ctx, actor, opponent, result, fought.lead)
+    hands, two_sided = (actor.hand, opponent.hand), opponent.blow is not None
+
+    def verdict(fought: Clash) -> Outcome:
+        result = outcome_of(fought, two_sided)
+        fought.tell(ctx, hands, result, "W5-22" if two_sided else "W5-21")
+        return result
+
+    fought = ctx.settle_by(verdict, clash, *hands)
+    trade_blows(ctx, actor, opponent, outcome_of(fought, two_sided), fought.lead)
 
 
 def trade_blows(ctx: Context, actor: Side, opponent: Side, result: Outcome, lead: int) -> None:

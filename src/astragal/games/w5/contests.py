@@ -1,6 +1,7 @@
 """W5-18: one pool against another."""
 
-from typing import NamedTuple
+from msgspec import Struct
+from msgspec.structs import replace
 
 from astragal.games.w5.difficulty import Verdict, conclude, may_take_half
 from astragal.games.w5.inputs import (
@@ -40,7 +41,7 @@ from astragal.rules import (
 )
 
 
-class Clash(NamedTuple):
+class Clash(Struct, frozen=True, gc=False):
     """`lead` is the actor's successes less the opponent's."""
 
     verdict: Verdict
@@ -100,7 +101,7 @@ def open_with(ctx: Context, pool: Pool, half: bool, title: str, against: str = "
 def half_for_them(ctx: Context, actor: Fighter, theirs: Hand, half: bool) -> Hand:
     """W5-10. Acting for an NPC, the Storyteller has allowed it already."""
     if half and (isinstance(actor, Npc) or may_take_half(ctx, theirs.who)):
-        return theirs._replace(half=True)
+        return replace(theirs, half=True)
     return theirs
 
 

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from astragal.games.w5.difficulty import roll_in_the_open
+from astragal.games.w5.difficulty import judging
 from astragal.games.w5.inputs import Harmful
-from astragal.games.w5.rolling import RESULTS, Hand
+from astragal.games.w5.rolling import RESULTS, Hand, throw
 from astragal.games.w5.sheet import MOST_RAGE, Garou
 from astragal.rules import Answers, Choice, Context, Number, action
 
@@ -32,4 +32,4 @@ def plain_test(
 ) -> None:
     rage = min(rage, pool)
     hand = Hand(me, pool - rage, rage, harmful, reroll=True)
-    ctx.settle(roll_in_the_open(ctx, hand, difficulty).result.key)
+    ctx.settle_by(judging(ctx, hand, difficulty), throw, hand)

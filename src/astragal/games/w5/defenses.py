@@ -35,6 +35,7 @@ from astragal.rules import (
     keyed,
     question,
     reveal,
+    step,
     this_round,
 )
 
@@ -113,10 +114,15 @@ def commit(ctx: Context, who: Fighter, target: Fighter, what: str, left: int, di
 
 def face_off(ctx: Context, one: Fighter, other: Fighter, close: bool) -> None:
     if conflict := this_round(ctx):
-        for who, opponent in ((one, other), (other, one)):
-            for_the_turn(ctx, FACED, who, on=opponent.id)
-            if close:
-                ENGAGED.give(ctx, who, on=opponent.id, amount=conflict.number, ends="conflict")
+        _face(ctx, one, other.id, close, conflict.number)
+        _face(ctx, other, one.id, close, conflict.number)
+
+
+@step
+def _face(ctx: Context, who: Fighter, opponent: str, close: bool, turn: int) -> None:
+    for_the_turn(ctx, FACED, who, on=opponent)
+    if close:
+        ENGAGED.give(ctx, who, on=opponent, amount=turn, ends="conflict")
 
 
 def having_faced(faced: Sequence[str], attacker: str) -> tuple[Modifier, ...]:

@@ -95,25 +95,33 @@ def how_much_to_tell(ctx: Context, name: str) -> OneOf[bool]:
     return OneOf(GM, f"Tell {name} the result?", options, "result", rule="W5-06", wants="either")
 
 
-def roll_in_the_open(ctx: Context, hand: Hand, difficulty: int) -> Verdict:
-    def verdict(rolled: Score) -> Verdict:
+def judging(
+    ctx: Context, hand: Hand, difficulty: int, audience: Audience = EVERYONE
+) -> Callable[[Score], Outcome]:
+    """Judges a roll of this hand, and tells the result."""
+
+    def result_of(rolled: Score) -> Outcome:
         result = judge(rolled, difficulty)
         if ctx.telling:
-            _tell_result(ctx, hand, rolled, difficulty, EVERYONE, result)
-        return Verdict.of(result, rolled.critical)
+            _tell_result(ctx, hand, rolled, difficulty, audience, result)
+        return result
 
-    return ctx.judge(verdict, (throw, hand))
+    return result_of
+
+
+def roll_in_the_open(ctx: Context, hand: Hand, difficulty: int) -> Verdict:
+    result_of = judging(ctx, hand, difficulty)
+    return ctx.judge(lambda rolled: Verdict.of(result_of(rolled), rolled.critical), (throw, hand))
 
 
 _roll_openly = step(roll_in_the_open)
 
 
 def _roll_in_secret(ctx: Context, hand: Hand, difficulty: int) -> Verdict:
+    result_of = judging(ctx, hand, difficulty, GM)
+
     def verdict(rolled: Score) -> tuple[Verdict, Score | None]:
-        result = judge(rolled, difficulty)
-        if ctx.telling:
-            _tell_result(ctx, hand, rolled, difficulty, GM, result)
-        return Verdict.of(result, rolled.critical), rolled if ctx.telling else None
+        return Verdict.of(result_of(rolled), rolled.critical), rolled if ctx.telling else None
 
     found, to_tell = ctx.judge(verdict, (throw, hand))
     told = difficulty if how_much_to_tell(ctx, hand.who.name) else None

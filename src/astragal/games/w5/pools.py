@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from astragal.games.w5.forms import form_of
 from astragal.games.w5.npcs import Npc
 from astragal.games.w5.rolling import Hand, in_dice
@@ -73,7 +75,7 @@ class Pool(NamedTuple):
         return in_dice(self.size) + (f", {self.hand.rage} Rage" if self.hand.rage else "")
 
     def holding(self, **changes: Any) -> "Pool":
-        return self._replace(hand=self.hand._replace(**changes))
+        return self._replace(hand=replace(self.hand, **changes))
 
     def cut_to(self, size: int, why: str) -> "Pool":
         """W5-R2: a part of a split pool is a test of its own, with all the Rage that fits."""

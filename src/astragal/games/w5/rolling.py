@@ -1,7 +1,7 @@
 """Throwing a pool: the dice, the Willpower reroll, and what the dice mean."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 
@@ -35,7 +35,7 @@ CRITICAL_WIN = Outcome("critical_win", "Critical win", 1, "good")
 RESULTS = (BRUTAL_FAILURE, TOTAL_FAILURE, FAILURE, WIN, CRITICAL_WIN)
 
 
-class Hand(NamedTuple):
+class Hand(Struct, frozen=True, cache_hash=True, gc=False):
     """The dice that someone is about to throw. `named` puts their name to the throw, where a
     card holds several. `wants` is how they hope that the action ends. An `undefended` target
     has no dice, and is Difficulty 1 to strike (W5-R4)."""

@@ -1,6 +1,7 @@
 """The sheets of a Garou and of the pack."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Annotated, ClassVar, Self
 
 from astragal.games.w5.forms import FORM_NAMES, NATURAL_FORMS, Form, form_of
@@ -16,6 +17,7 @@ from astragal.rules import Affected, Character, Field, Item, Reader, Record, Sto
 MOST_RAGE = 5
 BOXES = 5
 """Of harano, and of hauglosk."""
+_BOXES = {name: attrgetter(name, f"{name}_superficial", f"{name}_aggravated") for name in TRACKERS}
 
 
 class Fighter(Character, frozen=True, kw_only=True):
@@ -43,12 +45,12 @@ class Fighter(Character, frozen=True, kw_only=True):
         return Affected.has(self, ability)
 
     def track(self, name: str) -> Track:
-        marks = getattr(self, f"{name}_superficial"), getattr(self, f"{name}_aggravated")
-        return Track(getattr(self, name), *marks)
+        return Track(*_BOXES[name](self))
 
     def with_track(self, name: str, how: Callable[[Track], Track]) -> Self:
-        _, superficial, aggravated = how(self.track(name))
-        return self.having(**{f"{name}_superficial": superficial, f"{name}_aggravated": aggravated})
+        new = how(self.track(name))
+        marks = {f"{name}_superficial": new.superficial, f"{name}_aggravated": new.aggravated}
+        return self.having(**marks)
 
     def dice(self, trait: str) -> int:
         """What a trait gives a pool. A tracker gives its unmarked boxes (W5-17)."""

@@ -4,6 +4,8 @@ from functools import lru_cache
 from operator import not_
 from typing import Annotated, TypeVar, cast
 
+from msgspec.structs import replace
+
 from astragal.games.w5.attacks import Side, outcome_of, trade_blows
 from astragal.games.w5.conflicts import AMBUSH, locked_with, rank_of, start_of_turn
 from astragal.games.w5.contests import clash
@@ -288,7 +290,7 @@ def _hand(pool: Pool, willpower: str) -> Hand:
     then one hand whatever their wounds."""
     hand = pool.hand
     who = _blank(type(hand.who), hand.who.id)
-    return the_one(hand._replace(who=who, reroll=hand.reroll and willpower == "reroll"))
+    return the_one(replace(hand, who=who, reroll=hand.reroll and willpower == "reroll"))
 
 
 @lru_cache(maxsize=256)

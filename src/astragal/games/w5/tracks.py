@@ -1,9 +1,9 @@
 """Health and Willpower: a row of boxes, and how it is marked."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 
-class Track(NamedTuple):
+class Track(Struct, frozen=True, gc=False):
     size: int
     superficial: int
     aggravated: int

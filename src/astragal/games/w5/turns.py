@@ -12,6 +12,7 @@ from astragal.rules import (
     Reader,
     Record,
     mark_turn,
+    step,
     this_round,
     turn_of,
 )
@@ -124,6 +125,11 @@ def this_turn(world: Reader, condition: Condition, who: Fighter) -> tuple[Effect
 
 
 def take_turn(ctx: Context, who: Fighter, doing: str, done: bool = True) -> None:
+    _take_turn(ctx, who, doing, done)
+
+
+@step
+def _take_turn(ctx: Context, who: Fighter, doing: str, done: bool) -> None:
     if conflict := this_round(ctx):
         ctx.set(conflict, phase=ROLLING)
         mark_turn(ctx, who, done=done, note=doing)
