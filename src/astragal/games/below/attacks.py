@@ -22,7 +22,7 @@ from astragal.games.below.dozens import take_your_turn
 from astragal.games.below.edges import Advantages, Disadvantages, Source, by_hand
 from astragal.games.below.items import FISTS, Weapon
 from astragal.games.below.rolling import element_part
-from astragal.games.below.sheet import BelowRulings, Person
+from astragal.games.below.sheet import BelowRulings, Fighter, Person
 from astragal.games.below.skills import entries, entry_called
 from astragal.games.below.striking import RESULTS, Blow, strike
 from astragal.games.below.terms import PHYSICAL, SOCIAL, range_band
@@ -36,6 +36,7 @@ from astragal.rules import (
     Reader,
     Refusal,
     action,
+    step,
 )
 
 
@@ -77,6 +78,21 @@ def weapon_blow(
     )
 
 
+@step
+def _take_up(
+    ctx: Context,
+    me: Person,
+    weapon: str,
+    element: str,
+    meters: int,
+    aim: str | None,
+    situation: tuple[str, ...],
+    *edges: int,
+) -> Blow:
+    blow = weapon_blow(ctx, me, weapons(ctx, me)[weapon], element, meters, by_hand(*edges))
+    return as_chosen(blow, aim, situation, meters)
+
+
 def _weapon_offers(world: Reader, me: Person) -> list[Offer]:
     start = opening(world, me)
     return [
@@ -115,15 +131,33 @@ def attack(
     advantages: Advantages = 0,
     disadvantages: Disadvantages = 0,
 ) -> None:
-    blow = weapon_blow(
-        ctx, me, weapons(ctx, me)[weapon], element, meters, by_hand(advantages, disadvantages)
-    )
-    make_attack(ctx, me, target, as_chosen(blow, aim, situation, meters))
+    blow = _take_up(ctx, me, weapon, element, meters, aim, situation, advantages, disadvantages)
+    make_attack(ctx, me, target, blow)
 
 
 def _cutting_skills(world: Reader, me: Person) -> dict[str, str]:
     best_first = sorted((e for e in entries(world) if e.attacks), key=lambda e: -e.tier(me))
     return {e.key: f"{e.name}, {e.tier(me) + 1}d10" for e in best_first}
+
+
+@step
+def _choose_words(
+    ctx: Context,
+    me: Person,
+    skill: str,
+    target: Fighter,
+    descriptor: str | None,
+    aim: str | None,
+    *edges: int,
+) -> tuple[Person, Fighter, Blow]:
+    check_can_pay(ctx, me, "slow" if aim else "one")
+    entry = entry_called(ctx, skill)
+    take_your_turn(ctx, me, target)
+    element = argued_element(ctx, me, entry, descriptor)
+    me, target = ctx.now(me), ctx.now(target)
+    to_hit = element_part(ctx, me, element)
+    blow = Blow(entry.name, SOCIAL, entry.tier(me) + 1, to_hit, by_hand(*edges))
+    return me, target, as_chosen(blow, aim, (), 0)
 
 
 @action(
@@ -152,11 +186,4 @@ def social_attack(
     advantages: Advantages = 0,
     disadvantages: Disadvantages = 0,
 ) -> None:
-    check_can_pay(ctx, me, "slow" if aim else "one")
-    entry = entry_called(ctx, skill)
-    take_your_turn(ctx, me, target)
-    element = argued_element(ctx, me, entry, descriptor)
-    me, target = ctx.now(me), ctx.now(target)
-    to_hit, sources = element_part(ctx, me, element), by_hand(advantages, disadvantages)
-    blow = Blow(entry.name, SOCIAL, entry.tier(me) + 1, to_hit, sources)
-    strike(ctx, me, target, as_chosen(blow, aim, (), 0))
+    strike(ctx, *_choose_words(ctx, me, skill, target, descriptor, aim, advantages, disadvantages))

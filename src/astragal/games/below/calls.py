@@ -1,7 +1,8 @@
 """Rolls that the GM calls for: from each, from a group, and from two who want opposite things."""
 
-from dataclasses import replace
 from typing import Annotated, NamedTuple
+
+from msgspec.structs import replace
 
 from astragal.games.below.checks import ONLY_IF, allow_element, skill_roll
 from astragal.games.below.edges import Roll, Source

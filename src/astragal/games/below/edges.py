@@ -1,9 +1,11 @@
 """BE-04: a roll before it is thrown, and every source of Advantage and Disadvantage on it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Annotated, NamedTuple
+from typing import Annotated
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from astragal.games.below import conditions as c
 from astragal.games.below.items import mentions
@@ -24,7 +26,7 @@ Advantages = Annotated[int, Number("Other sources of Advantage", 0, 9)]
 Disadvantages = Annotated[int, Number("Other sources of Disadvantage", 0, 9)]
 
 
-class Source(NamedTuple):
+class Source(Struct, frozen=True, gc=False):
     """Advantage if `net` is above 0, and Disadvantage if below."""
 
     name: str
@@ -43,8 +45,7 @@ def by_hand(advantages: int, disadvantages: int) -> tuple[Source, Source]:
     return Source("Advantage", advantages), Source("Disadvantage", -disadvantages)
 
 
-@dataclass(frozen=True)
-class Roll:
+class Roll(Struct, frozen=True, cache_hash=True, dict=True):
     """`tags` say what sort of roll it is, such as "physical", "attack" or "sight". `skill` is the
     key and the name of its Skill. `against` is the id of an opponent. It spends the effects in
     `used`."""

@@ -31,6 +31,7 @@ from astragal.rules import (
     Reader,
     Refusal,
     action,
+    step,
 )
 
 
@@ -81,6 +82,22 @@ def gift_blow(
     )
 
 
+@step
+def _call_on(
+    ctx: Context,
+    me: Fighter,
+    gift: Gift,
+    target: Fighter,
+    element: str,
+    meters: int,
+    aim: str | None,
+    situation: tuple[str, ...],
+    *edges: int,
+) -> Blow:
+    blow = gift_blow(ctx, me, gift, target, element, by_hand(*edges))
+    return as_chosen(blow, aim, situation, meters)
+
+
 def _gift_offers(world: Reader, me: Person | Creature) -> list[Offer]:
     start = opening(world, me)
     return [
@@ -119,8 +136,8 @@ def gift_attack(
     advantages: Advantages = 0,
     disadvantages: Disadvantages = 0,
 ) -> None:
-    blow = gift_blow(ctx, me, gift, target, element, by_hand(advantages, disadvantages))
-    make_attack(ctx, me, target, as_chosen(blow, aim, (), meters))
+    blow = _call_on(ctx, me, gift, target, element, meters, aim, (), advantages, disadvantages)
+    make_attack(ctx, me, target, blow)
 
 
 @action(
@@ -148,5 +165,5 @@ def creature_attack(
     disadvantages: Disadvantages = 0,
 ) -> None:
     gift = gift or plain_attack(ctx, me)
-    blow = gift_blow(ctx, me, gift, target, "", by_hand(advantages, disadvantages))
-    make_attack(ctx, ctx.now(me), target, as_chosen(blow, aim, situation, meters))
+    blow = _call_on(ctx, me, gift, target, "", meters, aim, situation, advantages, disadvantages)
+    make_attack(ctx, ctx.now(me), target, blow)

@@ -1,6 +1,8 @@
 """The core roll, and all that can come of one: rerolls, the Lucky Number, losing balance."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
+
+from msgspec import Struct
 
 from astragal.games.below.conditions import HELPED, NEVER_OFF_BALANCE, NEXT_TURN, OFF_BALANCE
 from astragal.games.below.edges import Roll, weigh
@@ -12,6 +14,7 @@ from astragal.rules import (
     Die,
     Edge,
     EdgeInput,
+    Effect,
     Item,
     Modifier,
     Moment,
@@ -72,7 +75,7 @@ def element_part(ctx: Context, who: Person, element: str) -> Modifier:
     return Modifier(element.title(), sum(shown(ctx, who, stat) for stat in ELEMENTS[element]))
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True, gc=False):
     """`margin` is how far under the target it fell, and is kept only where that matters."""
 
     result: Outcome
@@ -142,6 +145,7 @@ def roll_again(ctx: Context, who: Fighter) -> OneOf[bool]:
     return OneOf(who, "Never Off Balance: reroll?", options, "reroll", rule="BE-62")
 
 
+@step
 def gain_tokens(ctx: Context, who: Person, count: int, why: str, rule: str) -> None:
     who = ctx.now(who)
     lost = " There is no room for more." if who.tokens + count > who.most_tokens else ""
@@ -149,9 +153,10 @@ def gain_tokens(ctx: Context, who: Person, count: int, why: str, rule: str) -> N
     ctx.add(who, tokens=count)
 
 
-def _mishap(ctx: Context, who: Fighter, roll: Roll) -> None:
+@step
+def _mishap(ctx: Context, who: Fighter, used: tuple[Effect, ...]) -> None:
     """BE-11, BE-61."""
-    found = (ctx.find(Fighter, case.source) for case in roll.used if case.kind == HELPED.id)
+    found = (ctx.find(Fighter, case.source) for case in used if case.kind == HELPED.id)
     helpers = [helper for helper in found if helper]
     for helper in helpers:
         ctx.tell(f"{helper.name} was helping, and is caught in it too.", rule="BE-11")
@@ -187,7 +192,7 @@ def throw(ctx: Context, who: Fighter, roll: Roll) -> Reading:
         label = reading.result.label
         ctx.tell("Only a success softens it.", headline=label, tone="bad", rule="BE-R3")
     if reading.result is CATASTROPHE:
-        _mishap(ctx, who, roll)
+        _mishap(ctx, who, roll.used)
     return reading
 
 

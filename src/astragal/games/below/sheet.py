@@ -1,5 +1,6 @@
 """The sheets of 20 Below: people, creatures, and the campaign's rulings."""
 
+from itertools import compress
 from typing import Annotated
 
 from astragal.games.below import terms as terms
@@ -28,6 +29,7 @@ RANKS = {
 }
 IN_PLAIN_SIGHT = frozenset({"armor", "exhausted", "marks", "scars", "named"})
 SEEN_WHEN_SPENT = frozenset({"ki", *(kind.track for kind in KINDS.values())})
+STATES = ("unconscious", "dying", "humiliated", "overwhelmed", "shattered", "exhausted")
 CORRUPTION_FIELDS = frozenset({"corruption", "signs", "hold"})
 
 
@@ -53,7 +55,7 @@ class Fighter(Character, frozen=True, kw_only=True):
             value = getattr(self, field)
             if isinstance(value, int) and value <= 0:
                 return EVERYONE
-        return EVERYONE if field in IN_PLAIN_SIGHT else super().audience_of(field)
+        return EVERYONE if field in IN_PLAIN_SIGHT else Character.audience_of(self, field)
 
     @property
     def secrets(self) -> Audience:
@@ -86,18 +88,18 @@ class Fighter(Character, frozen=True, kw_only=True):
     def states(self) -> tuple[str, ...]:
         """The Conditions that follow from the tracks, so that no correction can leave one stale."""
         out_cold = self.health_levels <= 0 and "unstoppable" not in self.abilities
-        holds = {
-            "unconscious": out_cold or self.exhausted == 5,
-            "dying": self.health_levels < 0,
-            "humiliated": self.poise < 0,
-            "overwhelmed": self.sanity == 0,
-            "shattered": self.sanity < 0,
-            "exhausted": self.exhausted > 0,
-        }
-        return tuple([state for state, true in holds.items() if true])
+        holds = (
+            out_cold or self.exhausted == 5,
+            self.health_levels < 0,
+            self.poise < 0,
+            self.sanity == 0,
+            self.sanity < 0,
+            self.exhausted > 0,
+        )
+        return tuple(compress(STATES, holds))
 
     def has(self, ability: str) -> bool:
-        return super().has(ability) or ability in self.states
+        return Character.has(self, ability) or (ability in STATES and ability in self.states)
 
     @property
     def active_scars(self) -> tuple[Scar, ...]:
@@ -176,7 +178,7 @@ class Person(Fighter, tag="person/1", frozen=True, kw_only=True):
         """BE-R19: a clean sheet is hidden from its player just as a Tell is."""
         if field in CORRUPTION_FIELDS and not self.foe and not self.knows_corruption:
             return all_but(self.id)
-        return super().audience_of(field)
+        return Fighter.audience_of(self, field)
 
     @property
     def knows_corruption(self) -> bool:

@@ -79,6 +79,13 @@ class Hit(Struct, frozen=True):
     dents: bool = False
 
 
+class Swing(Struct, frozen=True):
+    outcome: Outcome
+    target: Fighter
+    attack: Attack
+    hit: Hit | None
+
+
 def _unrolled(blow: Blow) -> int:
     return (blow.dice + 1) // 2
 
@@ -112,7 +119,10 @@ def roll_dice(ctx: Context, me: Fighter, blow: Blow, wall: Wall, critical: bool)
     if critical:
         rest = f" The rest add Klotho, {lift}." if lift and blow.dice > free else ""
         ctx.tell(f"A critical hit: {free} of {blow.dice} connect unrolled.{rest}", rule="BE-37")
-    dice = ctx.tally(wall_die(wall.height - lift, boost), blow.dice - free)
+    die = wall_die(wall.height - lift, boost)
+    if ctx.lets_pass:
+        return free + ctx.count(die, blow.dice - free, "through")
+    dice = ctx.tally(die, blow.dice - free)
     through = free + dice.through
     text = f"Against {wall.name} {wall.height}."
     ctx.tell(text, headline=so_many_through(through), rule="BE-28")
@@ -174,10 +184,15 @@ def _prepare(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> Attack:
         declare(ctx, attack.roll, f"; then {pool}")
     else:
         ctx.declare(f"{blow.name} against {target.name}", pool, dice=f"{blow.dice}d10")
+    _pay(ctx, me, blow)
+    return attack
+
+
+@step
+def _pay(ctx: Context, me: Fighter, blow: Blow) -> None:
     spend(ctx, me, blow.name, blow.cost)
     if blow.ki:
         pay_for_gift(ctx, me, blow.ki)
-    return attack
 
 
 @step
@@ -185,9 +200,14 @@ def pay_for_gift(ctx: Context, me: Fighter, ki: int) -> None:
     ctx.add(me, ki=-ki)
 
 
+@step
+def _roll_to_hit(ctx: Context, me: Fighter, roll: Roll) -> Outcome:
+    return throw(ctx, me, roll).result
+
+
 def roll_attack(ctx: Context, me: Fighter, target: Fighter, attack: Attack) -> Hit | None:
     blow, armor = attack.blow, attack.armor
-    result = throw(ctx, me, attack.roll).result if attack.roll else None
+    result = _roll_to_hit(ctx, me, attack.roll) if attack.roll else None
     if result and not result.worth:
         return None
     critical = result is CRITICAL_SUCCESS
@@ -220,21 +240,20 @@ def _inflict(ctx: Context, me: Fighter, target: Fighter, id: str, venom: int) ->
 
 
 @step
-def _swing(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> tuple[Attack, Hit | None]:
+def _swing(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> Swing:
     attack = _prepare(ctx, me, target, blow)
-    return attack, roll_attack(ctx, me, target, attack)
+    if (hit := roll_attack(ctx, me, target, attack)) is None:
+        return Swing(MISS, target, attack, None)
+    target = ctx.now(target)
+    levels = min(hit.through, _most_lost(target, blow.kind))
+    return Swing(DENTED if hit.dents and not levels else LEVELS[levels], target, attack, hit)
 
 
 def strike(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> None:
     """Settles on the Levels that it costs, before any are preserved."""
-    attack, hit = _swing(ctx, me, target, blow)
-    if hit is None:
-        ctx.settle(MISS.key)
-        return
-    target = ctx.now(target)
-    levels = min(hit.through, _most_lost(target, blow.kind))
-    ctx.settle(DENTED.key if hit.dents and not levels else levels)
-    land(ctx, me, target, attack, hit)
+    swing = ctx.settle_by(lambda swing: swing.outcome, _swing, me, target, blow)
+    if swing.hit:
+        land(ctx, me, swing.target, swing.attack, swing.hit)
 
 
 def pick_off(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> None:
@@ -245,9 +264,7 @@ def pick_off(ctx: Context, me: Fighter, target: Fighter, blow: Blow) -> None:
         declare(ctx, roll)
     else:
         ctx.declare(f"{blow.name} against {target.name}", "No roll is needed")
-    spend(ctx, me, blow.name, blow.cost)
-    if blow.ki:
-        pay_for_gift(ctx, me, blow.ki)
+    _pay(ctx, me, blow)
     hit = roll is None or throw(ctx, me, roll).result.worth
     ctx.settle((ON_THE_MARK if hit else MISS).key)
 
