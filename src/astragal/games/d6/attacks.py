@@ -4,10 +4,18 @@ from typing import Annotated
 
 from astragal.games.d6.holds import begin
 from astragal.games.d6.opposing import ATTACKER, DEFENDER
-from astragal.games.d6.pools import STOPPED, declare
+from astragal.games.d6.pools import STOPPED, Pool, declare
 from astragal.games.d6.sheet import Member
 from astragal.games.d6.standing import enter, standing
-from astragal.games.d6.strikes import THROWN, attack_pool, land, strike, weapon_names, weapons
+from astragal.games.d6.strikes import (
+    THROWN,
+    Weapon,
+    attack_pool,
+    land,
+    strike,
+    weapon_names,
+    weapons,
+)
 from astragal.games.d6.turns import (
     ATTACKED,
     MAIN,
@@ -31,6 +39,7 @@ from astragal.rules import (
     Text,
     Toggle,
     action,
+    step,
     turn_of,
 )
 
@@ -69,6 +78,26 @@ def _attack_offers(world: Reader, me: Member) -> list[Offer]:
     ]
 
 
+@step
+def _commit(
+    ctx: Context, me: Member, weapon: str, target: str, all_out: bool
+) -> tuple[Weapon, Pool]:
+    """Declares the attack, and spends what it takes."""
+    used, free = weapons(ctx, me)[weapon], standing(ctx, me).free_attack and not all_out
+    if not free and (reason := no_main_action(ctx, me)):
+        raise Refusal(f"{reason} An opportunity attack cannot go all-out.")
+    if not (free or turn_of(ctx, me)):
+        ctx.set(enter(ctx, me), stance="")
+    pool = attack_pool(ctx, me, used, all_out)
+    declare(ctx, f"{used.name}: {target}", used.contest, pool)
+    ctx.set(enter(ctx, me), free_attack=standing(ctx, me).free_attack and not free)
+    spend(ctx, me, *((ATTACKED,) if free else (ATTACKED, MAIN)))
+    if all_out:
+        # Before any hold goes off, since there is no defense against that either.
+        ctx.set(enter(ctx, me), stance="attack")
+    return used, pool
+
+
 @action(
     "Attack",
     "More successes wins, and deals the margin.",
@@ -85,18 +114,7 @@ def attack(
     target: Annotated[Member, Target("Against", Member)],
     all_out: Annotated[bool, Toggle("All-out", note="+3d6, but no defense or cover")] = False,
 ) -> None:
-    used, free = weapons(ctx, me)[weapon], standing(ctx, me).free_attack and not all_out
-    if not free and (reason := no_main_action(ctx, me)):
-        raise Refusal(f"{reason} An opportunity attack cannot go all-out.")
-    if not (free or turn_of(ctx, me)):
-        ctx.set(enter(ctx, me), stance="")
-    pool = attack_pool(ctx, me, used, all_out)
-    declare(ctx, f"{used.name}: {target.name}", used.contest, pool)
-    ctx.set(enter(ctx, me), free_attack=standing(ctx, me).free_attack and not free)
-    spend(ctx, me, *((ATTACKED,) if free else (ATTACKED, MAIN)))
-    if all_out:
-        # Before any hold goes off, since there is no defense against that either.
-        ctx.set(enter(ctx, me), stance="attack")
+    used, pool = _commit(ctx, me, weapon, target.name, all_out)
     if not begin(ctx, me, f"attacks {target.name}{' all-out' * all_out}"):
         ctx.settle(STOPPED.key)
         return

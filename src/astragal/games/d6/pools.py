@@ -25,6 +25,7 @@ class Pool(NamedTuple):
         return total_of(self.modifiers)
 
 
+@step
 def pool_of(ctx: Context, who: Member, stat: str, kind: str = "", *extra: Modifier) -> Pool:
     """D6-01, D6-R7. Anyone can count an NPC's dice, so its stat is revealed."""
     enter(ctx, who)

@@ -10,6 +10,7 @@ from astragal.rules import (
     Turn,
     mark_turn,
     next_round,
+    step,
     this_round,
     turn_of,
 )
@@ -86,6 +87,7 @@ def _lapse(ctx: Context, me: Member) -> None:
         ctx.set(mine, holds=())
 
 
+@step
 def carry_on(ctx: Context, me: Member) -> None:
     """Their action is over. The other side starts if this one has finished."""
     if (turn := turn_of(ctx, me)) and BUSY in turn.spent:
