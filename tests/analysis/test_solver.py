@@ -8,7 +8,8 @@ import pytest
 from astragal.analysis.odds import Analyst
 from astragal.analysis.policies import best_answers, defaults
 from astragal.errors import TooCostly
-from astragal.rules import Context, action, step
+from astragal.rules import Condition, Context, action, pass_time, step
+from astragal.rules.clock import Clock
 from astragal.rules.context import Records
 from astragal.rules.trail import Run
 from tests.toy_game import GAME
@@ -160,3 +161,48 @@ def test_an_action_is_settled_by_the_verdict_on_a_step(policy, faces, consequenc
     assert (odds.success, odds.beyond) == (Fraction(faces, 6) * Fraction(7, 6), Fraction(1, 36))
     if consequences:
         assert odds.chances(lambda world: [world.records["ada"].steps])[2] == Fraction(7, 36)
+
+
+DAZZLED = Condition("dazzled", "Dazzled", "", rule="")
+
+
+@step
+def minutes(ctx):
+    return ctx.roll(D6)[0]
+
+
+def dazzling(then):
+    def rule(ctx: Context, me: Keeper):
+        count = ctx.duration(minutes)
+        DAZZLED.give(ctx, me, seconds=count * 60)
+        ctx.settle((WIN if then(ctx, me, count) else LOSE).key)
+
+    return rule
+
+
+def test_a_duration_that_nothing_looks_at_is_one_branch():
+    odds = solve(dazzling(lambda ctx, me, _: ctx.now(me).has("dazzled")), consequences=True)
+    assert (odds.success, len(odds.ends.weights)) == (1, 1)
+
+
+def outlasts_a_wait(ctx, me, _):
+    ctx.create(Clock())
+    pass_time(ctx, 120)
+    return ctx.now(me).has("dazzled")
+
+
+def is_renewed_for_longer(ctx, me, _):
+    return DAZZLED.give(ctx, me, seconds=300).effects[0].until == 300
+
+
+@pytest.mark.parametrize(
+    ("then", "faces"),
+    [
+        (outlasts_a_wait, 4),
+        (is_renewed_for_longer, 5),
+        (lambda ctx, me, count: count == 6, 1),
+        (lambda ctx, me, count: count + 1 > 5, 2),
+    ],
+)
+def test_a_duration_that_matters_is_rolled_after_all(then, faces):
+    assert solve(dazzling(then), consequences=True).success == Fraction(faces, 6)

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from typing import Any, NoReturn, TypeVar
 
 from astragal.analysis.branching import BEYOND, TOO_MANY, Branch, Did, End, Memo
+from astragal.analysis.durations import A_WHILE, Timed
 from astragal.analysis.graph import Node
 from astragal.analysis.judging import Judging
 from astragal.analysis.policies import Policy, best_answers, defaults, worst_dice
@@ -50,6 +51,7 @@ class Solver(Judging):
         memo: Memo | None = None,
     ) -> None:
         super().__init__(budget, merge, memo.steps(policy, children) if memo else ({}, {}))
+        self._rolls_durations, self._timed = True, not merge
         self.declared: Declared | None = None
         self._policy, self._consequences, self._children = policy, consequences, children
         self._supposed: Mapping[tuple[str, ...], Any] = {}
@@ -75,9 +77,12 @@ class Solver(Judging):
         if replies is not self._replies:
             self._replies, self._catching_up = replies, {}
         self._action, self._past, self._supposed = action, run.trail, supposed
-        self._supposing, self._ready = {}, None
+        self._supposing, self._ready, self._rolls_durations = {}, None, self._timed
         try:
             return self._run(Solver._whole, (run,), world)
+        except Timed:
+            self._timed, self._pure, self._worldly, self._catching_up = True, {}, {}, {}
+            return self.solve(world, action, run, supposed, replies)
         except RecursionError:  # a loop with no cut-off goes deep before it spends the budget
             raise TooCostly(TOO_MANY) from None
 
@@ -177,6 +182,11 @@ class Solver(Judging):
             raise Branch(unswayed(roll))
         says = [say for opening in roll.openings for say in opening.says(self, roll)]
         raise Branch(swayed(roll, says, self._action))
+
+    def duration(self, roll: Callable[..., int], *args: Any) -> int:
+        if self._rolls_durations or self._world.behind:
+            return roll(self, *args)
+        return A_WHILE  # type: ignore[return-value]
 
     def total(self, notation: str, audience: Audience = EVERYONE) -> int:
         if self._world.behind:

@@ -138,6 +138,11 @@ class Context(Reader):
         That may tell, but not read, roll, ask or change; so odds can merge its results at once."""
         return verdict(*[roll[0](self, *roll[1:]) for roll in rolls])
 
+    def duration(self, roll: Callable[..., int], *args: Any) -> int:
+        """Makes a roll, which is a step that only rolls, for how long something lasts. Odds leave
+        it unrolled unless the rule does more than multiply it and give it to a condition."""
+        return roll(self, *args)
+
     @abstractmethod
     def total(self, notation: str, audience: Audience = EVERYONE) -> int: ...
 

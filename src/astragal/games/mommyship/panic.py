@@ -179,7 +179,7 @@ def _let_it_out(ctx: Context, me: Crew, row: Panic) -> None:
 
 @step
 def suffer(ctx: Context, me: Crew, row: Panic) -> None:
-    seconds = seconds_in(ctx, roll_dice(ctx, row.lasts), row.unit) if row.lasts else None
+    seconds = seconds_in(ctx, ctx.duration(roll_dice, row.lasts), row.unit) if row.lasts else None
     _let_it_out(ctx, me, row)
     if row.helps:
         give_edge(ctx, me, "advantage", row.name, row.helps, seconds=seconds)
