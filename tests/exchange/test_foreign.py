@@ -8,6 +8,7 @@ import pytest
 
 from astragal import Refusal
 from astragal.exchange.foreign import convert, convert_form, open_json
+from astragal.games.w5.tracks import Track
 from astragal.rules.game import find_game
 from astragal.rules.markup import plain_text
 
@@ -33,7 +34,7 @@ def test_a_garou():
     assert values(who, "patron", "favor", "ban") == ("Gull", "Finds scraps", "Wastes none")
     assert values(who, "strength", "wits", "animal_ken", "drive", "brawl") == (3, 5, 2, 3, 0)
     assert values(who, "form", "rage", "honor", "armor", "experience") == ("crinos", 4, 2, 1, 2)
-    assert (who.track("health"), who.track("willpower")) == ((10, 5, 1), (5, 1, 0))
+    assert (who.track("health"), who.track("willpower")) == (Track(10, 5, 1), Track(5, 1, 0))
     assert [str(each) for each in (*who.specialties, *who.advantages, *who.flaws, *who.gear)] == [
         *("Drive (Boats)", "Safe berth 2", "Debts 1", "Flare ×3")
     ]
