@@ -18,7 +18,7 @@ from jinja2 import (
     Template,
 )
 from jinja2.environment import TemplateModule
-from jinja2.runtime import Context, Macro
+from jinja2.runtime import Context
 from jinja2.utils import missing
 
 from astragal.exchange import house_files
@@ -33,6 +33,7 @@ from astragal.table.markdown import prose
 from astragal.table.safety import WAYS_ON
 from astragal.table.scenes import LONGEST_POST
 from astragal.table.wording import average, by_value, columns, highlights, percent
+from astragal.web.compiling import Compiler
 from astragal.web.plain import art, plain
 
 T = TypeVar("T")
@@ -86,14 +87,6 @@ class _Context(Context):
             return self.vars[key]
         return self.parent[key] if key in self.parent else _names.get().get(key, missing)
 
-    def call(self, called: Any, /, *given: Any, **named: Any) -> Any:
-        """Jinja's own spends longer finding out what it is calling than most macros take."""
-        if type(called) is not Macro:
-            return super().call(called, *given, **named)
-        named.pop("_block_vars", None)
-        named.pop("_loop_vars", None)
-        return called(self.eval_ctx, *given, **named)
-
 
 class _Template(Template):
     @classmethod
@@ -121,8 +114,10 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
+    cache_size=-1,
 )
 _templates.context_class, _templates.template_class = _Context, _Template
+_templates.code_generator_class = Compiler
 _templates.filters.update(percent=percent, signed=signed, in_words=in_words, span=span)
 _templates.filters.update(time_of_day=time_of_day, digest=digest, prose=prose, around=around)
 _templates.filters["longest_first"] = lambda lists: sorted(lists, key=len, reverse=True)
