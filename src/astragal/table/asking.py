@@ -1,13 +1,15 @@
 """Open questions as a seat is shown them: whom the table waits for, and its own, with advice."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
 
+from astragal.caching import cached_property
 from astragal.dice.sources import GivenDice
 from astragal.errors import NotFound
 from astragal.rules.actions import Action
+from astragal.rules.audience import Viewer
 from astragal.rules.events import Face
 from astragal.rules.play import Stage, faces_of
 from astragal.rules.questions import HowMany, InWords, Key, OneOf, Question, SomeOf, WhichDice
@@ -143,14 +145,42 @@ def questions(campaign: Campaign, seat: Seat, scene: str | None, reckon: Reckon)
     return found
 
 
+class _Standing:
+    """An open question, made again from its run, and what has been worked out from it."""
+
+    def __init__(self, action: Action, question: Question[Any]) -> None:
+        self.action, self.question = action, question
+        self.dilemmas: dict[Viewer, Dilemma] = {}
+
+    @cached_property
+    def keys(self) -> Sequence[Key]:
+        return self.question.keys()
+
+    @cached_property
+    def dice(self) -> list[PickableDie]:
+        dice = self.question.dice() if isinstance(self.question, WhichDice) else ()
+        return [PickableDie(faces_of(pool.die.showing([face]))[0], may) for pool, face, may in dice]
+
+    @cached_property
+    def worth_weighing(self) -> tuple[Key, ...]:
+        """The odds of any other answer are worked out when someone picks it."""
+        question, keys = self.question, self.keys
+        if isinstance(question, WhichDice):
+            return tuple(keys)
+        if question.wants == "either":
+            return () if isinstance(question, SomeOf) or len(keys) > MOST_LISTED else tuple(keys)
+        return tuple(keys) if len(keys) <= MOST_WEIGHED else ()
+
+
 def fill(
     shown: Open, campaign: Campaign, seat: Seat, run: Run, asked: Asked, reckon: Reckon
 ) -> None:
     try:
-        action, question = _as_it_stands(campaign, run, asked)
+        standing = _as_it_stands(campaign, run, asked)
     except Unreplayable:
         shown.shape, shown.detail = "stuck", "The rules or the table have changed since this began."
         return
+    question = standing.question
     shown.shape, shown.detail, shown.rule = question.shape, question.detail, question.rule
     shown.default, shown.wants = question.default_key(), question.wants
     shown.can_stand = shown.default is not None and any(id in seat.characters for id in asked.to)
@@ -161,53 +191,44 @@ def fill(
         shown.low, shown.high = question.sizes[0], question.sizes[-1]
     elif isinstance(question, HowMany):
         shown.low, shown.high = question.low, question.high
-        if len(question.keys()) <= MOST_LISTED:
-            shown.options = [Choice(key, str(key)) for key in question.keys()]  # noqa: SIM118
+        if len(standing.keys) <= MOST_LISTED:
+            shown.options = [Choice(key, str(key)) for key in standing.keys]
     elif isinstance(question, InWords):
         shown.high = question.limit
     elif isinstance(question, WhichDice):
         shown.high, shown.verb, shown.decline = question.up_to, question.verb, question.decline
-        shown.options = [Choice(key) for key in question.keys()]  # noqa: SIM118
-        shown.dice = [
-            PickableDie(faces_of(pool.die.showing([face]))[0], pickable)
-            for pool, face, pickable in question.dice()
-        ]
+        shown.options, shown.dice = [Choice(key) for key in standing.keys], standing.dice
 
-    if reckon is not never and (answers := _worth_weighing(question, shown)):
-        world, known = campaign.known_to(seat, run.scene), mask_run(run, action, seat.viewer)
-        job = Dilemma(world, seat.viewer, known, asked.place, answers, question.wants, asked.to)
+    if reckon is not never and (answers := standing.worth_weighing):
+        if (job := standing.dilemmas.get(viewer := seat.viewer)) is None:
+            world = campaign.known_to(seat, run.scene)
+            known = mask_run(run, standing.action, viewer)
+            job = Dilemma(world, viewer, known, asked.place, answers, question.wants, asked.to)
+            standing.dilemmas[viewer] = job
         reckon(Wanted(asked.id, job, shown.show))
-
-
-def _worth_weighing(question: Question[Any], shown: Open) -> tuple[Key, ...]:
-    """The odds of any other answer are worked out when someone picks it."""
-    if isinstance(question, WhichDice):
-        return tuple(option.answer for option in shown.options)
-    keys = question.keys()
-    if question.wants == "either":
-        return () if isinstance(question, SomeOf) or len(keys) > MOST_LISTED else tuple(keys)
-    return tuple(keys) if len(keys) <= MOST_WEIGHED else ()
 
 
 def prospect_of(campaign: Campaign, seat: Seat, id: str, answer: object) -> InFull:
     for shown, run, asked in open_questions(campaign, seat):
         if shown.id == id and shown.answerable:
             try:
-                action, question = _as_it_stands(campaign, run, asked)
+                standing = _as_it_stands(campaign, run, asked)
             except Unreplayable:
                 break
+            action, question = standing.action, standing.question
             key = question.assumed_key() if answer is None else question.read(answer)
             world, known = campaign.known_to(seat, run.scene), mask_run(run, action, seat.viewer)
             return InFull(world, seat.viewer, known, next(iter(asked.to), ""), (asked.place, key))
     raise NotFound("That question is not open for you; look at the table again.")
 
 
-def _as_it_stands(campaign: Campaign, run: Run, asked: Asked) -> tuple[Action, Question[Any]]:
-    action = action_for(campaign.game, run)
-    if asked.id not in campaign.replayed:
-        stage = Stage(campaign.game, campaign.records, GivenDice(()))
-        campaign.replayed |= stage.replay(action, run).questions
-    return action, campaign.replayed[asked.id]
+def _as_it_stands(campaign: Campaign, run: Run, asked: Asked) -> _Standing:
+    found: dict[str, _Standing] = campaign.worked_out(run)
+    if asked.id not in found:
+        action = action_for(campaign.game, run)
+        play = Stage(campaign.game, campaign.records, GivenDice(())).replay(action, run)
+        found |= {id: _Standing(action, question) for id, question in play.questions.items()}
+    return found[asked.id]
 
 
 def option_for_dice(shown: Open, places: list[int]) -> Choice | None:

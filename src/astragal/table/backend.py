@@ -39,6 +39,10 @@ class Backend(ABC):
         """Orders the writes that belong to no one campaign."""
 
     @abstractmethod
+    def lock_campaign(self, db: Connection, campaign: str) -> None:
+        """Without changing it."""
+
+    @abstractmethod
     def announce(self, db: Connection, campaign: str) -> None:
         """Tells other processes, if it can, when the transaction commits."""
 

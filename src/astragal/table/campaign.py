@@ -1,8 +1,8 @@
 """One campaign inside one transaction: its present records, its paused actions and its log."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -29,15 +29,17 @@ from astragal.rules.audience import Viewer
 from astragal.rules.context import Records
 from astragal.rules.events import Begun, Declared, Event, Line
 from astragal.rules.game import Game
-from astragal.rules.questions import Question
 from astragal.rules.records import SETTINGS_ID, Character, Record, Scene, Settings
 from astragal.rules.secrets import known
 from astragal.rules.tracing import Unchanging
 from astragal.rules.trail import Run
 from astragal.table import schema
+from astragal.table.database import lock
+from astragal.table.recall import Facts, Recall
 from astragal.table.scenes import FIRST_SCENE
 from astragal.table.seats import Seat, save_seat, seats_of, still_seated
 
+T = TypeVar("T")
 STRIKE = "strike"
 
 
@@ -105,7 +107,7 @@ _ID, _ENTRY, _PAUSED = bindparam("id", type_=Text), schema.entries.c, schema.pau
 _ACTIONS = bindparam("actions", type_=Text, expanding=True)
 _CAMPAIGN = select(schema.campaigns).where(schema.campaigns.c.id == _ID)
 _RECORDS = select(schema.records.c.data).where(schema.records.c.campaign == _ID)
-_RUNS = select(_PAUSED.data).where(_PAUSED.campaign == _ID).order_by(_PAUSED.since, _PAUSED.id)
+_RUNS = select(_PAUSED.since, _PAUSED.data).where(_PAUSED.campaign == _ID)
 _LAST_NUMBER = select(func.max(_ENTRY.number)).where(_ENTRY.campaign == _ID)
 _ENTRIES = select(_ENTRY.data).where(_ENTRY.campaign == _ID)
 _FOR_REQUEST = _ENTRIES.where(_ENTRY.request == bindparam("request"))
@@ -130,8 +132,28 @@ def _paused_run(game: Game, data: str) -> Run:
     return game.codec.decode(data, Run)
 
 
+class _Paused(NamedTuple):
+    since: int
+    run: Run
+    worked_out: dict[str, Any]
+
+
+def _oldest_first(paused: Iterable[_Paused]) -> dict[str, _Paused]:
+    return {each.run.id: each for each in sorted(paused, key=lambda p: (p.since, p.run.id))}
+
+
+def _by_id(records: Iterable[Record]) -> dict[str, Record]:
+    return {record.id: record for record in sorted(records, key=lambda record: record.id)}
+
+
 class Campaign:
-    def __init__(self, db: Connection, id: str, find_game: Callable[[str], Game]) -> None:
+    def __init__(
+        self,
+        db: Connection,
+        id: str,
+        find_game: Callable[[str], Game],
+        recall: Recall | None = None,
+    ) -> None:
         row = db.execute(_CAMPAIGN, {"id": id}).first()
         if row is None:
             raise NotFound("There is no such campaign; ask the GM for a new invitation.")
@@ -140,8 +162,23 @@ class Campaign:
         self.created: str = row.created
         self.invitation: str = row.invitation
         self.stamp: str = row.stamp
-        self.replayed: dict[str, Question[Any]] = {}
-        """Open questions, by id, that have been made again from their runs."""
+        self.facts: Facts = recall.facts(id, self.stamp) if recall else {}
+
+    def begin_changing(self) -> None:
+        """From here on, its facts are its own, and are kept up by the methods that write."""
+        self.facts, self.stamp = self.facts.copy(), lock(self.db, self.id)
+
+    def recalled(self, name: str, read: Callable[[], T]) -> T:
+        """Whatever writes the rows that it is read from must `forget` it."""
+        if name not in self.facts:
+            self.facts[name] = read()
+        fact: T = self.facts[name]
+        return fact
+
+    def forget(self, *names: str) -> None:
+        for name in names:
+            self.facts.pop(name, None)
+            vars(self).pop(name, None)
 
     def _run(self, query: Executable, **values: object) -> Result[*tuple[Any, ...]]:
         return self.db.execute(query, {"id": self.id, **values})
@@ -157,7 +194,7 @@ class Campaign:
             replace(seat, narrates=scenes, npcs=tuple(n.id for n in npcs if n.scene in scenes))
             if (scenes := narrated.get(seat.id))
             else seat
-            for seat in seats_of(self.db, self.id)
+            for seat in self.recalled("seats", lambda: seats_of(self.db, self.id))
         ]
 
     @cached_property
@@ -167,27 +204,42 @@ class Campaign:
 
     def save(self, seat: Seat) -> None:
         save_seat(self.db, seat)
-        for stale in ("seats", "held"):
-            vars(self).pop(stale, None)
+        self.forget("seats", "held")
 
     def seat(self, id: str) -> Seat:
         return still_seated(next((seat for seat in self.seats if seat.id == id), None))
 
     @cached_property
     def records(self) -> dict[str, Record]:
-        found = map(self.game.codec.record, self._run(_RECORDS).scalars().all())
-        return {record.id: record for record in sorted(found, key=lambda record: record.id)}
+        return self._records().copy()
+
+    def _records(self) -> dict[str, Record]:
+        record = self.game.codec.record
+        return self.recalled("records", lambda: _by_id(map(record, self._run(_RECORDS).scalars())))
 
     @cached_property
     def paused(self) -> dict[str, Run]:
         """Oldest first."""
-        runs = (_paused_run(self.game, data) for data in self._run(_RUNS).scalars())
-        return {run.id: run for run in runs}
+        return {id: each.run for id, each in self._paused().items()}
 
-    @cached_property
-    def deadlines(self) -> dict[str, tuple[str, bool]]:
+    def _paused(self) -> dict[str, _Paused]:
+        def read() -> dict[str, _Paused]:
+            rows = self._run(_RUNS)
+            return _oldest_first(_Paused(n, _paused_run(self.game, data), {}) for n, data in rows)
+
+        return self.recalled("paused", read)
+
+    def worked_out(self, run: Run) -> dict[str, Any]:
+        """A place for what follows from a paused run and the records, until either changes."""
+        paused = self._paused().get(run.id)
+        return paused.worked_out if paused and paused.run is run else {}
+
+    @property
+    def deadlines(self) -> Mapping[str, tuple[str, bool]]:
         """When each question is due, and whether it is overdue."""
-        return {row.question: (row.due, row.overdue) for row in self._run(_DEADLINES)}
+        return self.recalled(
+            "deadlines", lambda: {r.question: (r.due, r.overdue) for r in self._run(_DEADLINES)}
+        )
 
     @property
     def settings(self) -> Settings:
@@ -220,7 +272,7 @@ class Campaign:
     # The log
 
     def next_number(self) -> int:
-        return int(self._run(_LAST_NUMBER).scalar() or 0) + 1
+        return self.recalled("number", lambda: int(self._run(_LAST_NUMBER).scalar() or 0)) + 1
 
     def entry_for_request(self, request: str) -> Entry | None:
         data = self._run(_FOR_REQUEST, request=request).scalar()
@@ -282,6 +334,9 @@ class Campaign:
 
     @cached_property
     def struck(self) -> set[str]:
+        return self.recalled("strikes", self._struck)
+
+    def _struck(self) -> set[str]:
         rows = self._run(_STRIKES).all()
         taken_back = self.undone({row.action for row in rows}) if rows else set()
         return {row.undoes for row in rows if row.action not in taken_back}
@@ -305,23 +360,42 @@ class Campaign:
 
     def append(self, entry: Entry, request: str | None) -> None:
         self.db.execute(_APPEND, {"campaign": self.id, "request": request, **entry.row(self.game)})
+        self.facts["number"] = entry.number
+        if entry.undoes:
+            self.forget("strikes")
 
     def store(self, records: dict[str, Record], paused: dict[str, Run], number: int) -> None:
         """Make these the present records and paused runs, writing only what differs."""
-        for table, old, new, extra in (
-            (schema.records, self.records, records, {}),
-            (schema.paused, self.paused, paused, {"since": number}),
-        ):
-            for id in old.keys() | new.keys():
-                if old.get(id) == new.get(id):
-                    continue
-                add, change, remove = _writes(table)
-                if id not in new:
-                    self.db.execute(remove, {"whose": self.id, "which": id})
-                    continue
-                data = self.game.codec.encode(new[id])
-                if id in old:
-                    self.db.execute(change, {"whose": self.id, "which": id, "data": data})
-                else:
-                    self.db.execute(add, {"campaign": self.id, "id": id, "data": data, **extra})
-        self.records, self.paused, self.replayed = records, paused, {}
+        game, old, waiting = self.game, self._records(), self._paused()
+        # The facts are read back from what was written, so they are as another process's would be.
+        if changed := self._write(schema.records, self.records, records):
+            self.facts["records"] = _by_id(
+                game.codec.record(data) if (data := changed.get(id)) else old[id] for id in records
+            )
+            waiting = {id: each._replace(worked_out={}) for id, each in waiting.items()}
+        runs = self._write(schema.paused, self.paused, paused, since=number)
+        self.facts["paused"] = _oldest_first(
+            _Paused(waiting[id].since if id in waiting else number, _paused_run(game, data), {})
+            if (data := runs.get(id))
+            else waiting[id]
+            for id in paused
+        )
+        self.records, self.paused = records, paused
+
+    def _write(
+        self, table: Table, old: Mapping[str, object], new: Mapping[str, object], **extra: int
+    ) -> dict[str, str | None]:
+        """Gives the data of each row that it wrote, and None for each that it deleted."""
+        add, change, remove = _writes(table)
+        written: dict[str, str | None] = {}
+        for id in old.keys() | new.keys():
+            if old.get(id) == new.get(id):
+                continue
+            data = written[id] = self.game.codec.encode(new[id]) if id in new else None
+            if data is None:
+                self.db.execute(remove, {"whose": self.id, "which": id})
+            elif id in old:
+                self.db.execute(change, {"whose": self.id, "which": id, "data": data})
+            else:
+                self.db.execute(add, {"campaign": self.id, "id": id, "data": data, **extra})
+        return written

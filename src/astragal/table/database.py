@@ -12,7 +12,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 from platformdirs import user_data_path
-from sqlalchemy import URL, Connection, bindparam, inspect, make_url, select, update
+from sqlalchemy import URL, Connection, bindparam, inspect, make_url, update
 from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, StatementError, TimeoutError
 
 from astragal.errors import Refusal, Unavailable, quote
@@ -27,7 +27,6 @@ MIGRATIONS = "astragal.table:migrations"
 _MIGRATING = Lock()
 _ITS_ROW = schema.campaigns.c.id == bindparam("campaign")
 _STAMP = update(schema.campaigns).where(_ITS_ROW).values(stamp=bindparam("new"))
-_HOLD = select(schema.campaigns.c.id).where(_ITS_ROW).with_for_update(key_share=True)
 
 
 def default_path() -> Path:
@@ -78,13 +77,13 @@ class Database:
         """Takes the campaign's lock, or else the lobby's, before the first read, so that no one
         else's change is lost. It ends once the change is on disk.
 
-        A change made `quietly` is one that no screen shows, and leaves the stamp as it is.
+        Writing `quietly` leaves the stamp as it is, which suits only a change that no screen shows.
         """
         with self.backend.turn_to_write(), self._transaction(self.backend.begin_writing) as db:
             if campaign is None:
                 self.backend.lock_lobby(db)
             elif quietly:
-                db.execute(_HOLD, {"campaign": campaign})
+                self.backend.lock_campaign(db, campaign)
             else:
                 lock(db, campaign)
             yield db
@@ -163,9 +162,10 @@ class Database:
         return version
 
 
-def lock(db: Connection, campaign: str) -> None:
-    """On PostgreSQL, changing its row is what locks a campaign."""
-    db.execute(_STAMP, {"campaign": campaign, "new": token_hex(8)})
+def lock(db: Connection, campaign: str) -> str:
+    """Gives its new stamp. On PostgreSQL, changing its row is what locks a campaign."""
+    db.execute(_STAMP, {"campaign": campaign, "new": (stamp := token_hex(8))})
+    return stamp
 
 
 def _backend(where: str | Path, read_only: bool) -> Backend:

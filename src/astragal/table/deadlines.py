@@ -2,12 +2,17 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from astragal.table import schema
 from astragal.table.campaign import Campaign
 
 _ROW = schema.deadlines.c
+_DUE = (
+    select(_ROW.campaign, _ROW.question)
+    .where(_ROW.due <= bindparam("now"), _ROW.overdue.is_(False))
+    .order_by(_ROW.due)
+)
 
 
 def keep_deadlines(campaign: Campaign, now: str) -> None:
@@ -26,7 +31,8 @@ def keep_deadlines(campaign: Campaign, now: str) -> None:
         )
     }
     stored = set(campaign.deadlines)
-    del campaign.deadlines
+    if stored != wanted.keys():
+        campaign.forget("deadlines")
     if gone := stored - wanted.keys():
         ours = _ROW.campaign == campaign.id
         db.execute(delete(schema.deadlines).where(ours, _ROW.question.in_(gone)))
@@ -38,8 +44,7 @@ def keep_deadlines(campaign: Campaign, now: str) -> None:
 
 def falling_due(db: Connection, now: str) -> list[tuple[str, str]]:
     """The campaign and question of each, earliest first."""
-    query = select(_ROW.campaign, _ROW.question).where(_ROW.due <= now, _ROW.overdue.is_(False))
-    return [(row.campaign, row.question) for row in db.execute(query.order_by(_ROW.due))]
+    return [(row.campaign, row.question) for row in db.execute(_DUE, {"now": now})]
 
 
 def pass_to_staff(db: Connection, campaign: str, question: str) -> None:

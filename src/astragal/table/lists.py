@@ -23,7 +23,7 @@ PAGE = 20
 _PASS = schema.passes.c
 _KNOCKS = (
     select(schema.passes)
-    .where(_PASS.campaign == bindparam("id"), _PASS.until > bindparam("now"))
+    .where(_PASS.campaign == bindparam("id"), _PASS.number != "")
     .order_by(_PASS.until)
 )
 
@@ -68,8 +68,9 @@ class Knock(Struct):
 
 def knocks(campaign: Campaign, now: str) -> list[Knock]:
     names = {seat.id: seat.name for seat in campaign.seats}
-    rows = campaign.db.execute(_KNOCKS, {"id": campaign.id, "now": now})
-    return [Knock(each.seat, names[each.seat], each.number) for each in rows if each.number]
+    read = campaign.db.execute
+    rows = campaign.recalled("knocks", lambda: read(_KNOCKS, {"id": campaign.id}).all())
+    return [Knock(each.seat, names[each.seat], each.number) for each in rows if each.until > now]
 
 
 def waiting(campaign: Campaign, seat: Seat) -> list[Waiting]:

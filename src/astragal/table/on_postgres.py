@@ -73,6 +73,9 @@ class Postgres(Backend):
     def lock_lobby(self, db: Connection) -> None:
         db.exec_driver_sql(f"SELECT pg_advisory_xact_lock({LOBBY_LOCK})")
 
+    def lock_campaign(self, db: Connection, campaign: str) -> None:
+        db.exec_driver_sql("SELECT id FROM campaigns WHERE id = %s FOR NO KEY UPDATE", (campaign,))
+
     def announce(self, db: Connection, campaign: str) -> None:
         db.exec_driver_sql("SELECT pg_notify(%s, %s)", (CHANNEL, campaign))
 

@@ -61,6 +61,9 @@ class Sqlite(Backend):
     def lock_lobby(self, db: Connection) -> None:
         pass  # every write holds the whole file
 
+    def lock_campaign(self, db: Connection, campaign: str) -> None:
+        pass
+
     def announce(self, db: Connection, campaign: str) -> None:
         pass
 

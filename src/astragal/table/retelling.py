@@ -27,6 +27,7 @@ class Retelling:
         self._numbers: dict[str, int] = {}
         self._earlier = False
         self._last: tuple[int, str, str] | None = None
+        self._stamp = ""
         self._asked: set[tuple[str, str]] = set()
         self._footing: object = None
         self._titles: tuple[Records | None, list[tuple[str, str]]] = None, []
@@ -47,7 +48,7 @@ class Retelling:
             self._start_over(campaign, seat, scene, most)
         elif new:
             self._last = _mark(new[-1])
-        self._footing, self._asked = footing, asked
+        self._footing, self._asked, self._stamp = footing, asked, campaign.stamp
         return self._cards, self._earlier
 
     def _titles_for(self, campaign: Campaign, seat: Seat, scene: str) -> list[tuple[str, str]]:
@@ -61,6 +62,8 @@ class Retelling:
         """None if they can change other actions' cards, or a restored backup has another log."""
         if self._last is None:
             return None
+        if campaign.stamp and campaign.stamp == self._stamp:
+            return []
         found = campaign.entries_after(self._last[0] - 1, MOST_NEW)
         if not 0 < len(found) < MOST_NEW or _mark(found[0]) != self._last:
             return None

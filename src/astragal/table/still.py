@@ -36,7 +36,9 @@ class _Still(Table):
     @contextmanager
     def reading(self, campaign: str) -> Iterator[Campaign]:
         if campaign not in self._campaigns:
-            self._campaigns[campaign] = _StillCampaign(self._db, campaign, self.find_game)
+            self._campaigns[campaign] = _StillCampaign(
+                self._db, campaign, self.find_game, self._recall
+            )
         yield self._campaigns[campaign]
 
 

@@ -28,6 +28,7 @@ from astragal.table.overturning import other_outcomes, overturn
 from astragal.table.pacing import Limits
 from astragal.table.permissions import find_actor
 from astragal.table.prospects import InFull, InPreview
+from astragal.table.recall import Recall
 from astragal.table.reckoning import Reckon, Wanted, at_once, never
 from astragal.table.requests import Request
 from astragal.table.safety import add_boundary, halt, resume
@@ -80,12 +81,18 @@ class Table:
     after_session: Callable[[str], object] = lambda _: None
     limits: Limits = field(default_factory=Limits.lifted)
     _stamps: dict[str, str | None] = field(default_factory=dict, init=False)
+    _recall: Recall = field(default_factory=Recall, init=False)
 
     def act(self, seat: Seat, request: Request) -> str:
         """Gives the id of the action, once it is on disk. A `Refusal` changes nothing."""
         self._keep_pace(seat, request)
-        with self.writing(seat.campaign) as campaign:
+        with self.database.writing(id := seat.campaign, quietly=True) as db:
+            campaign = Campaign(db, id, self.find_game, self._recall)
+            campaign.begin_changing()
             action = self.write(campaign, campaign.seat(seat.id), request)
+            self.database.backend.announce(db, id)
+        self._recall.keep(id, campaign.stamp, campaign.facts)
+        self.notice(id, campaign.stamp)
         if isinstance(request, requests.Act) and request.action.lower() == end_session.id:
             self.after_session(seat.campaign)
         return action
@@ -271,7 +278,7 @@ class Table:
     @contextmanager
     def reading(self, campaign: str) -> Iterator[Campaign]:
         with self.database.reading() as db:
-            yield Campaign(db, campaign, self.find_game)
+            yield Campaign(db, campaign, self.find_game, self._recall)
 
     @contextmanager
     def writing(self, campaign: str) -> Iterator[Campaign]:
