@@ -4,7 +4,8 @@ import pytest
 from jinja2 import Environment, StrictUndefined, UndefinedError
 from markupsafe import Markup
 
-from astragal.web.compiling import Compiler
+from astragal.table import Seat
+from astragal.web.compiling import Templates
 
 MACROS = """
 {% macro two(a, b="<b>") %}<i>{{ a }}|{{ b }}</i>{% endmacro %}
@@ -18,10 +19,10 @@ class Drawn:
         return "<hr>"
 
 
-def drawn(source, compiler=None):
-    templates = Environment(autoescape=True, undefined=StrictUndefined)
-    templates.code_generator_class = compiler or templates.code_generator_class
+def drawn(source, kind=Environment):
+    templates = kind(autoescape=True, undefined=StrictUndefined)
     names = {"text": "<a href='x' id=\"y\">&amp;", "safe": Markup("<br>"), "own": Drawn()}
+    names["seats"] = [Seat("a", "", "Ana"), Seat("b", "", "Ben", gm=True)]
     try:
         return templates.from_string(MACROS + source).render(names)
     except (TypeError, UndefinedError) as error:
@@ -38,6 +39,8 @@ def drawn(source, compiler=None):
         "{% call(n) around(a=text) %}{{ n }}{% endcall %}",
         "{% for n in 1, 1 %}{{ loop.changed(n) }}{{ dict(class=n, **{'in.x': text}) }}{% endfor %}",
         "{{ rest(1, text, class=text) }}",
+        "{{ seats|selectattr('gm')|map(attribute='name')|list }}{{ seats[0]['id'] }}",
+        "{{ seats[0]['nothing'] }}",
         "{{ nothing }}",
         "{{ nothing() }}",
         "{{ two() }}",
@@ -48,4 +51,4 @@ def drawn(source, compiler=None):
     ],
 )
 def test_it_draws_and_fails_as_jinja_does(source):
-    assert drawn(source, Compiler) == drawn(source)
+    assert drawn(source, Templates) == drawn(source)

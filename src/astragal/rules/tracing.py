@@ -1,11 +1,15 @@
 """Noting which records some work reads, so that it need be done again only when those change."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from astragal.rules.context import Records
 from astragal.rules.records import Record
 from astragal.rules.secrets import Concealed
+
+if TYPE_CHECKING:
+    from astragal.rules.game import Game
 
 R = TypeVar("R", bound=Record)
 Query = str | type[Record] | None
@@ -24,6 +28,12 @@ class Unchanging(Records):
         if found is None:
             found = self._kinds[kind] = super().anywhere(kind)
         return found
+
+
+@lru_cache(maxsize=2048)
+def unchanging(game: "Game", records: tuple[Record, ...], scene: str) -> Records:
+    """One object for equal records, so that work can be remembered under it."""
+    return Unchanging(game, {record.id: record for record in records}, scene)
 
 
 class Traced(Records):

@@ -31,7 +31,7 @@ from astragal.rules.events import Begun, Declared, Event, Line
 from astragal.rules.game import Game
 from astragal.rules.records import SETTINGS_ID, Character, Record, Scene, Settings
 from astragal.rules.secrets import known
-from astragal.rules.tracing import Unchanging
+from astragal.rules.tracing import unchanging
 from astragal.rules.trail import Run
 from astragal.table import schema
 from astragal.table.database import lock
@@ -98,8 +98,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
 @lru_cache(maxsize=2048)
 def _known(game: Game, records: tuple[Record, ...], viewer: Viewer, scene: str) -> Records:
-    """One object for as long as no record changes, so that odds can be remembered under it."""
-    return Unchanging(game, known(records, viewer), scene)
+    return unchanging(game, tuple(known(records, viewer).values()), scene)
 
 
 # Every request runs these, and building one costs more than running it.

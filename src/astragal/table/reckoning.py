@@ -56,7 +56,7 @@ class Job(ABC, Generic[T]):
     @cached_property
     def key(self) -> Hashable:
         """The same for as long as all that the seat knows is, whatever secrets change."""
-        return self._question, _knowledge(self.world)
+        return self._question, self.world
 
     @property
     def remembered(self) -> list[T]:
@@ -95,11 +95,6 @@ def _memory(_: Hashable) -> list[Any]:
 def _recent(_: Hashable) -> list[Any]:
     """These results are large, and of no more use once any record has changed."""
     return []
-
-
-@lru_cache(maxsize=256)
-def _knowledge(world: Records) -> bytes:
-    return _digest(world.records)
 
 
 def _digest(value: object) -> bytes:

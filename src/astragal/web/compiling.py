@@ -11,6 +11,7 @@ from jinja2 import Environment, nodes, runtime
 from jinja2.compiler import CodeGenerator, Frame
 from jinja2.utils import missing
 from markupsafe import Markup
+from msgspec import Struct
 
 _safe: Callable[[str], Markup] = partial(str.__new__, Markup)
 
@@ -42,6 +43,16 @@ class Compiler(CodeGenerator):
         self.write(prefix)
         self.visit(node, frame)
         self.write(", ")
+
+
+class Templates(Environment):
+    code_generator_class = Compiler
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        """Filters look fields up with this, and Jinja's own first fails to index the record."""
+        if type(argument) is str and isinstance(obj, Struct) and not hasattr(obj, "__getitem__"):
+            return self.getattr(obj, argument)
+        return super().getitem(obj, argument)
 
 
 def escape(value: Any) -> str:

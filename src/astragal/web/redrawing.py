@@ -22,7 +22,7 @@ _FIXED = frozenset({"game", "own", "url", "here", "picture"})
 
 
 class _Kept(NamedTuple):
-    """What `kept(macro, *given)` drew within a region. Holding `given` keeps their ids theirs."""
+    """What `kept(macro, *given)` drew within a region."""
 
     given: tuple[object, ...]
     reads: frozenset[Read]
@@ -30,7 +30,8 @@ class _Kept(NamedTuple):
     within: "Parts"
 
 
-Parts = dict[tuple[int, ...], _Kept]
+Parts = list[_Kept]
+"""In the order drawn."""
 
 
 class _Drawn(NamedTuple):
@@ -116,8 +117,8 @@ class _Reader:
     def __init__(self, screen: Screen) -> None:
         self.screen, self._names = screen, screen.live_names
         self._reads: set[Read] = set()
-        self._old: Parts = {}
-        self._parts: Parts = {}
+        self._old: Parts = []
+        self._parts: Parts = []
         self._stale: set[Read] = set()
         world = Traced(screen.world, self._reads)
         self._noting = {
@@ -137,20 +138,20 @@ class _Reader:
         return self._names.get(name, default)
 
     def reuse(self, parts: Parts | None, stale: set[Read]) -> None:
-        self._old, self._stale = parts or {}, stale
+        self._old, self._stale = parts or [], stale
 
     def _kept(self, macro: Callable[..., str], *given: object) -> str:
-        key, old, parts = tuple(map(id, (macro, *given))), self._old, self._parts
-        part = old.get(key)
-        if part is None or not self._stale.isdisjoint(part.reads):
+        call, old, parts = (macro, *given), self._old, self._parts
+        part = old[len(parts)] if len(parts) < len(old) else None
+        if not (part and self._stale.isdisjoint(part.reads) and same(call, part.given)):
             outer = set(self._reads)
             self._reads.clear()
-            self._old, self._parts = part.within if part else {}, {}
+            self._old, self._parts = part.within if part else [], []
             html = macro(*given)
-            part = _Kept((macro, *given), self._taken(), html, self._parts)
+            part = _Kept(call, self._taken(), html, self._parts)
             self._old, self._parts = old, parts
             self._reads |= outer
-        parts[key] = part
+        parts.append(part)
         self._reads |= part.reads
         return part.html
 
@@ -170,7 +171,7 @@ class _Reader:
 
     def drawn(self, html: str, card: Card | None) -> _Drawn:
         """Of what has been drawn since the last call."""
-        parts, self._old, self._parts = self._parts, {}, {}
+        parts, self._old, self._parts = self._parts, [], []
         return _Drawn(card, self._taken(), hash(html), parts or None)
 
     def _taken(self) -> frozenset[Read]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import quote_plus, urlencode
 
 from astragal.caching import cached_property
 from astragal.errors import NotAllowed, NotFound
@@ -13,7 +13,7 @@ from astragal.rules.game import Game
 from astragal.rules.inputs import read_number
 from astragal.rules.records import Character, Record, Scene
 from astragal.rules.rounds import Round
-from astragal.rules.tracing import Unchanging
+from astragal.rules.tracing import unchanging
 from astragal.table import Seat, Table, View
 from astragal.table.asking import Open
 from astragal.table.lists import Waiting
@@ -30,6 +30,7 @@ PLAYER = ("happening", "choices", "own", "others", "ask")
 GM = ("cast", "asking", "calls", "arrivals")
 WATCHER = ("top", "halted", STORY, "watched")
 CHORES = ("join", "portray", "edit", "adjust", "add_item", "remove_item", "house_rules")
+_quote = lru_cache(maxsize=1024)(quote_plus)
 
 
 class Place(NamedTuple):
@@ -44,7 +45,7 @@ class Place(NamedTuple):
         """A route of this seat, in this scene."""
         pairs = {k: v for k, v in {"scene": self.scene, **query}.items() if v is not None}
         base = f"/seat/{self.seat}{path}"
-        return f"{base}?{urlencode(pairs, doseq=True)}" if pairs else base
+        return f"{base}?{urlencode(pairs, True, quote_via=_quote)}" if pairs else base
 
     def here(self, path: str = "", **changes: Any) -> str:
         """The page as it is, but for these changes."""
@@ -85,7 +86,7 @@ class Screen:
         # A TV shares a browser with the GM, and must not show what waits for them.
         self.seats = [seat, *(o for o in others if o.id != seat.id and not seat.watching)]
         self.game: Game = table.find_game(self.view.game)
-        self.world = Unchanging(self.game, self.view.records, self.view.scene.id)
+        self.world = unchanging(self.game, (*self.view.records.values(),), self.view.scene.id)
         self.place = Place(seat.id, scene, actor, until)
         self.url, self.here = self.place.url, self.place.here
 
@@ -100,6 +101,7 @@ class Screen:
     def names(self) -> dict[str, Any]:
         """What every template of a seat can use."""
         view, world = self.view, self.world
+        cast = sorted(world.anywhere(Character), key=lambda who: who.name)
         return {
             "game": self.game,
             "own": Sheet(self.game),
@@ -108,7 +110,8 @@ class Screen:
             "records": partial(records_called, world),
             "seat": view.seat,
             "me": view.records.get(view.actor or ""),
-            "cast": sorted(world.anywhere(Character), key=lambda who: who.name),
+            "cast": cast,
+            "played": [who for who in cast if who.id in view.seat.plays],
             "scenes": world.anywhere(Scene),
             "fight": next(iter(world.anywhere(Round)), None),
             "told": self.told,
@@ -126,7 +129,9 @@ class Screen:
         """And those that regions can."""
         seat = self.view.seat
         knocks = self._table.knocks(seat) if seat.gm else []
-        return self.names | {"waiting": self.waiting(), "knocks": knocks}
+        waiting, here = self.waiting(), (seat.id, self.view.scene.id)
+        elsewhere = sum((each.seat, each.scene) != here for each in waiting)
+        return self.names | {"waiting": waiting, "waiting_elsewhere": elsewhere, "knocks": knocks}
 
     def render(self, template: str, **more: Any) -> str:
         return render(template, **self.names, **more)

@@ -33,7 +33,7 @@ from astragal.table.markdown import prose
 from astragal.table.safety import WAYS_ON
 from astragal.table.scenes import LONGEST_POST
 from astragal.table.wording import average, by_value, columns, highlights, percent
-from astragal.web.compiling import Compiler
+from astragal.web.compiling import Templates
 from astragal.web.plain import art, plain
 
 T = TypeVar("T")
@@ -107,7 +107,7 @@ def _same_for_all(draw: Callable[..., str]) -> Callable[..., str]:
     return lru_cache(maxsize=1024, typed=True)(partial(using, {}, draw))
 
 
-_templates = Environment(
+_templates = Templates(
     loader=ChoiceLoader([PackageLoader("astragal.web"), FunctionLoader(_game_file)]),
     autoescape=True,
     undefined=StrictUndefined,
@@ -117,7 +117,6 @@ _templates = Environment(
     cache_size=-1,
 )
 _templates.context_class, _templates.template_class = _Context, _Template
-_templates.code_generator_class = Compiler
 _templates.filters.update(percent=percent, signed=signed, in_words=in_words, span=span)
 _templates.filters.update(time_of_day=time_of_day, digest=digest, prose=prose, around=around)
 _templates.filters["longest_first"] = lambda lists: sorted(lists, key=len, reverse=True)
