@@ -90,5 +90,9 @@ class Footprint:
     def __init__(self, world: Records, reads: Iterable[Query]) -> None:
         self._answers = tuple([(query, answer(world, query)) for query in reads])
 
+    @property
+    def reads(self) -> set[Query]:
+        return {query for query, _ in self._answers}
+
     def holds_in(self, world: Records) -> bool:
         return all(same(answer(world, query), was) for query, was in self._answers)

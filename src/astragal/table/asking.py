@@ -81,7 +81,7 @@ class Open(Struct):
     decline: str = ""
 
     def show(self, advice: Weighed | None) -> None:
-        forecasts, self.goal, self.best = advice or Weighed({})
+        forecasts, self.goal, self.best, _ = advice or Weighed({})
         for option in self.options:
             option.forecast = forecasts.get(option.answer)
 

@@ -73,6 +73,12 @@ def tags(game: Game, change: Change, viewer: Viewer, actor: str = "") -> Iterato
             yield Tag(whose(after, actor) + text, "bad" if worse else "", secret, name)
 
 
+def in_the_open(before: Record, after: Record) -> bool:
+    """Whether every viewer gets the same tags."""
+    changed = replaced(before, after)
+    return all(not r.hidden and _public(r, name) for r in (before, after) for name in changed)
+
+
 def whose(record: Record, actor: str) -> str:
     return "" if record.owner == actor or not record.title else f"{record.title}: "
 

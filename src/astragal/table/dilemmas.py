@@ -13,6 +13,7 @@ from astragal.analysis.odds import Odds
 from astragal.errors import TooCostly
 from astragal.rules.questions import Key
 from astragal.rules.trail import Run
+from astragal.table.changes import in_the_open
 from astragal.table.common import action_for
 from astragal.table.forecasts import Forecast, outcomes_only
 from astragal.table.prospects import NOT_FOLLOWED, analyst_for, with_consequences
@@ -20,11 +21,13 @@ from astragal.table.reckoning import CONSEQUENCES, Job
 
 
 class Weighed(NamedTuple):
-    """With a `goal` and no `best`, which is best turns on a secret."""
+    """With a `goal` and no `best`, which is best turns on a secret. It is `personal` if it
+    tells of changes that not everyone may see."""
 
     forecasts: dict[Key, Forecast]
     goal: str = ""
     best: Key | None = None
+    personal: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,11 @@ class Dilemma(Job[Weighed]):
     answers: tuple[Key, ...]
     wants: str
     payers: tuple[str, ...]
+
+    traced = True
+
+    def suits_anyone(self, result: Weighed) -> bool:
+        return not result.personal
 
     def work(self, budget: int) -> Weighed:
         action = action_for(self.world.game, self.run)
@@ -71,11 +79,13 @@ class Dilemma(Job[Weighed]):
         def costs(key: Key) -> list[Costs]:
             return [each.costs(self.payers) for each in told.get(key, ())]
 
+        changes = {pair for cases in told.values() for each in cases for pair in each.versions}
+        personal = not all(in_the_open(*pair) for pair in changes)
         goal = goal_in_words(action, self.wants)
         first, *others = (
             (f.chances, f.spreads, [c.spreads for c in f.cases if c.spreads])
             for f in forecasts.values()
         )
         if not goal or all(numbers == first for numbers in others):
-            return Weighed(forecasts)
-        return Weighed(forecasts, goal, best_answer(odds, self.wants, costs))
+            return Weighed(forecasts, personal=personal)
+        return Weighed(forecasts, goal, best_answer(odds, self.wants, costs), personal)

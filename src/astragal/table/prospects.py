@@ -53,7 +53,7 @@ class OnButton(Job[Forecast | str]):
 
     ways: tuple[Run, ...]
 
-    traced = True
+    traced = lasting = True
 
     def work(self, budget: int) -> Forecast | str:
         halt, every = Halt(), []

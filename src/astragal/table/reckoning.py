@@ -42,33 +42,47 @@ class Job(ABC, Generic[T]):
     budget = BUDGET
     traced = False
     """Whether its result stands until a record that it has read changes, and not just any."""
+    lasting = False
+    """Whether a result is small, and wanted for as long as a page is open."""
 
     @abstractmethod
     def work(self, budget: int) -> T:
         """Raises `TooCostly` if a larger budget would give more, and otherwise gives the same
         whatever the budget."""
 
+    def suits_anyone(self, result: T) -> bool:
+        """Whether it is traced, and another viewer who knew all that it read would get the same."""
+        return False
+
     @cached_property
-    def _question(self) -> Hashable:
-        rest = [getattr(self, name) for name in list(self.__dataclass_fields__)[1:]]
+    def _problem(self) -> Hashable:
+        rest = [getattr(self, name) for name in list(self.__dataclass_fields__)[2:]]
         return type(self), self.world.game, self.world.scene, _digest(rest)
 
     @cached_property
     def key(self) -> Hashable:
         """The same for as long as all that the seat knows is, whatever secrets change."""
-        return self._question, self.world
+        return self._problem, self.viewer, self.world
 
     @property
     def remembered(self) -> list[T]:
         """Holds the result, if there is one yet."""
         if not self.traced:
             return _recent(self.key)
-        kept = _memory(self._question)[:]
-        return [result for footprint, result in kept if footprint.holds_in(self.world)]
+        return [result for footprint, result in self._kept[:] if footprint.holds_in(self.world)]
+
+    @property
+    def _kept(self) -> list[tuple[Footprint, T]]:
+        return (_memory if self.lasting else _recent)((self._problem, self.viewer))
 
     def result(self, budget: int | None = None) -> T:
-        memory = self.remembered
-        return memory[0] if memory else self.keep(*self.solved(budget))
+        if memory := self.remembered:
+            return memory[0]
+        # Not in `remembered`, or what a page is first sent would turn on what others know.
+        for footprint, result in _lent(self._problem)[:]:
+            if footprint.holds_in(self.world):
+                return self.keep(result, footprint.reads)
+        return self.keep(*self.solved(budget))
 
     def solved(self, budget: int | None = None) -> tuple[T, set[Query]]:
         """With what it read, for `keep`, which may be in another process."""
@@ -80,7 +94,9 @@ class Job(ABC, Generic[T]):
 
     def keep(self, result: T, reads: set[Query]) -> T:
         if self.traced:
-            _memory(self._question)[:] = [(Footprint(self.world, reads), result)]
+            kept = self._kept[:] = [(Footprint(self.world, reads), result)]
+            if self.suits_anyone(result):
+                _lent(self._problem)[:] = kept
         else:
             _recent(self.key)[:] = [result]
         return result
@@ -93,7 +109,13 @@ def _memory(_: Hashable) -> list[Any]:
 
 @lru_cache(maxsize=256)
 def _recent(_: Hashable) -> list[Any]:
-    """These results are large, and of no more use once any record has changed."""
+    """These results are large, and soon of no more use."""
+    return []
+
+
+@lru_cache(maxsize=128)
+def _lent(_: Hashable) -> list[Any]:
+    """A player and the GM mostly want the same advice, at the same moment."""
     return []
 
 
