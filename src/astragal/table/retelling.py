@@ -5,6 +5,7 @@ from math import inf
 
 from astragal.errors import NotFound
 from astragal.rules.context import Records
+from astragal.rules.records import Character
 from astragal.table.campaign import Campaign, Entry
 from astragal.table.seats import Seat
 from astragal.table.story import Card, card_of, find_card, newest_first, story
@@ -54,8 +55,11 @@ class Retelling:
     def _titles_for(self, campaign: Campaign, seat: Seat, scene: str) -> list[tuple[str, str]]:
         """A secret line names those who can see it."""
         if (world := campaign.known_to(seat, scene)) is not self._titles[0]:
-            titles = [(id, campaign.records[id].title) for id in world.records]
-            self._titles = world, [each for each in titles if each[1]]
+            cast = (campaign.records[id] for id in world.records)
+            self._titles = (
+                world,
+                [(r.id, r.title) for r in cast if isinstance(r, Character)],
+            )
         return self._titles[1]
 
     def _new_entries(self, campaign: Campaign) -> list[Entry] | None:

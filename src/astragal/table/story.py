@@ -18,6 +18,7 @@ from astragal.rules.events import (
     Settled,
     Tone,
 )
+from astragal.rules.records import Character
 from astragal.rules.trail import Run
 from astragal.table.campaign import Campaign, Entry
 from astragal.table.changes import Tag, tags
@@ -247,8 +248,8 @@ def _card(campaign: Campaign, seat: Seat, entries: Sequence[Entry]) -> tuple[int
         for asked in run.open
         if run.actor in card.names and asked.audience.admits(viewer)
     }
-    rolls = any(action.outcomes for action in campaign.game.actions if action.id == card.action)
-    card.so_far = card.waiting and rolls and card.outcome is None
+    if card.waiting and card.outcome is None:
+        card.so_far = any(a.outcomes for a in campaign.game.actions if a.id == card.action)
     return last or (first.number if card.waiting else 0), card
 
 
@@ -299,8 +300,8 @@ def name_of(card: Card) -> str:
 
 def _who_sees(campaign: Campaign, reader: Seat, audience: Audience) -> str:
     def names(ids: Sequence[str]) -> list[str]:
-        found = (campaign.records[id] for id in ids if id in campaign.records)
-        return [record.title for record in found if record.shows(reader.viewer)]
+        found = map(campaign.records.get, ids)
+        return [r.title for r in found if isinstance(r, Character) and r.shows(reader.viewer)]
 
     if audience.everyone:
         return f"All but {listing(names(audience.but))}" if names(audience.but) else ""

@@ -3,12 +3,13 @@
 Every template is escaped, and nothing that one calls is passed Jinja's context.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
 from jinja2 import Environment, nodes, runtime
 from jinja2.compiler import CodeGenerator, Frame
+from jinja2.filters import make_attrgetter
 from jinja2.utils import missing
 from markupsafe import Markup
 from msgspec import Struct
@@ -47,6 +48,19 @@ class Compiler(CodeGenerator):
 
 class Templates(Environment):
     code_generator_class = Compiler
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.filters["selectattr"] = partial(self._those, True)
+        self.filters["rejectattr"] = partial(self._those, False)
+
+    def _those(
+        self, passing: bool, items: Iterable[Any], field: str, test: str = "", *given: Any
+    ) -> Iterator[Any]:
+        """Jinja's own looks the test up again for each item."""
+        get = make_attrgetter(self, field)
+        check: Any = self.tests[test] if test else bool
+        return (item for item in items or () if bool(check(get(item), *given)) is passing)
 
     def getitem(self, obj: Any, argument: Any) -> Any:
         """Filters look fields up with this, and Jinja's own first fails to index the record."""

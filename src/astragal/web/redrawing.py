@@ -61,6 +61,7 @@ class Page:
             read: values[read] if read in values and read not in stale else reader.value(read)
             for read in frozenset().union(*used)
         }
+        reader.close()
         return "".join(swaps)
 
     def _redraw(self, name: str, reader: "_Reader", stale: set[Read]) -> Iterator[str]:
@@ -129,6 +130,10 @@ class _Reader:
             "asked_in": partial(self._note, "asked_in"),
             "kept": self._kept,
         }
+
+    def close(self) -> None:
+        """Or the whole screen would wait in a cycle for the garbage collector."""
+        self._noting.clear()
 
     def get(self, name: str, default: Any) -> Any:
         if name in self._noting:

@@ -114,8 +114,8 @@ class Screen:
             "played": [who for who in cast if who.id in view.seat.plays],
             "scenes": world.anywhere(Scene),
             "fight": next(iter(world.anywhere(Round)), None),
-            "told": self.told,
-            "asked_in": self.asked_in,
+            "told": partial(_told, view),
+            "asked_in": partial(_asked_in, view),
             "kept": _draw,
             "latest": self._latest(),
             "last": view.story[-1] if view.story else None,
@@ -135,12 +135,6 @@ class Screen:
 
     def render(self, template: str, **more: Any) -> str:
         return render(template, **self.names, **more)
-
-    def told(self, action: str) -> Card | None:
-        return next((card for card in reversed(self.view.story) if card.id == action), None)
-
-    def asked_in(self, action: str) -> list[Open]:
-        return [question for question in self.view.questions if question.action == action]
 
     def _latest(self) -> Card | None:
         """The newest card that is play, and not bookkeeping or someone else's character-making."""
@@ -175,6 +169,14 @@ class Screen:
             else render_with(names, f"regions/{name}.html")
             for name in self.region_names
         }
+
+
+def _told(view: View, action: str) -> Card | None:
+    return next((card for card in reversed(view.story) if card.id == action), None)
+
+
+def _asked_in(view: View, action: str) -> list[Open]:
+    return [question for question in view.questions if question.action == action]
 
 
 def _draw(macro: Callable[..., str], *given: object) -> str:
