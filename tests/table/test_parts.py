@@ -1,5 +1,8 @@
 """Several characters on one card or one turn board, each kept to their own part of it."""
 
+import subprocess
+import sys
+
 import pytest
 
 from astragal.rules.props import Note
@@ -53,3 +56,8 @@ def test_a_latecomer_joins_her_own_side_and_aims_first_at_those_in_the_fight(c):
     c.act(c.ana, "check", dice=[12], stat="speed")
     groups = {turn.id: turn.group for turn in c["round-scene"].turns}
     assert groups == {"ledger": "Crew", "imre": "Crew", foe: "Foes"}
+
+
+def test_a_worker_can_do_odds_without_loading_the_database():
+    code = "import sys, astragal.table.dilemmas; sys.exit('sqlalchemy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
