@@ -1,6 +1,6 @@
 """One campaign inside one transaction: its present records, its paused actions and its log."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -179,11 +179,30 @@ class Campaign:
             self.facts.pop(name, None)
             vars(self).pop(name, None)
 
+    def steady(self, key: Hashable, work: Callable[[], T]) -> T:
+        """What follows from the seats and the records alone, until one of them changes."""
+        if key not in self._steady:
+            self._steady[key] = work()
+        found: T = self._steady[key]
+        return found
+
+    @cached_property
+    def _steady(self) -> dict[Hashable, Any]:
+        return self.recalled("steady", dict)
+
+    def _unsettle(self) -> None:
+        """What a writer works out halfway through is not passed on."""
+        self.forget("steady")
+        self._steady = {}
+
     def _run(self, query: Executable, **values: object) -> Result[*tuple[Any, ...]]:
         return self.db.execute(query, {"id": self.id, **values})
 
     @cached_property
     def seats(self) -> list[Seat]:
+        return self.steady("seats", self._seats)
+
+    def _seats(self) -> list[Seat]:
         narrated: dict[str, tuple[str, ...]] = {}
         for scene in self.scenes:
             if scene.narrator and not scene.closed:
@@ -204,6 +223,7 @@ class Campaign:
     def save(self, seat: Seat) -> None:
         save_seat(self.db, seat)
         self.forget("seats", "held")
+        self._unsettle()
 
     def seat(self, id: str) -> Seat:
         return still_seated(next((seat for seat in self.seats if seat.id == id), None))
@@ -261,6 +281,9 @@ class Campaign:
 
     def known_to(self, seat: Seat, scene: str | None) -> Records:
         """The table as a seat knows it, in a scene that it may see."""
+        return self.steady(("known", seat, scene), lambda: self._known_to(seat, scene))
+
+    def _known_to(self, seat: Seat, scene: str | None) -> Records:
         world = _known(
             self.game, tuple(self.records.values()), seat.viewer, self.place(seat, scene)
         )
@@ -371,6 +394,7 @@ class Campaign:
             self.facts["records"] = _by_id(
                 game.codec.record(data) if (data := changed.get(id)) else old[id] for id in records
             )
+            self._unsettle()
             waiting = {id: each._replace(worked_out={}) for id, each in waiting.items()}
         runs = self._write(schema.paused, self.paused, paused, since=number)
         self.facts["paused"] = _oldest_first(

@@ -28,6 +28,7 @@ from astragal.table.seats import Seat
 from astragal.table.undo import BEGIN, NO_SUCH_ACTION, REWIND, UNDO, action_of, why_not
 
 WHISPER, NOTE = "whisper", "note"
+_POSTS = WHISPER, *(action.id for action in POSTS)
 
 
 class Told(Struct):
@@ -85,7 +86,7 @@ class Card(Struct):
 
     @property
     def is_post(self) -> bool:
-        return self.action in (WHISPER, *(action.id for action in POSTS))
+        return self.action in _POSTS
 
     @property
     def is_spoken(self) -> bool:

@@ -5,8 +5,10 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from astragal.errors import NotAllowed, NotFound
+from astragal.rules.context import Records
 from astragal.rules.records import FALLEN, Character, Record, Scene
 from astragal.rules.secrets import Hidden, mask
 from astragal.table.asking import Open, questions
@@ -65,6 +67,24 @@ def view(
     tell: Teller = story,
 ) -> View:
     world = campaign.known_to(seat, scene)
+    bare = campaign.steady(
+        ("view", seat, scene, actor), lambda: _bare(campaign, seat, world, actor)
+    )
+    reckon = reckon if bare.odds else never
+    asked = questions(campaign, seat, world.scene, reckon)
+    told, earlier = tell(campaign, seat, world.scene, cards, until)
+    return replace(
+        bare,
+        buttons=buttons_of(world, seat, bare.actor, reckon) if bare.actor and buttons else [],
+        calls=buttons_of(world, seat, "", reckon) if buttons else [],
+        questions=asked,
+        story=told,
+        earlier=earlier,
+    )
+
+
+def _bare(campaign: Campaign, seat: Seat, world: Records, actor: str | None) -> View:
+    """With no buttons, questions or story."""
     playable = {who.id: who for who in world.all(Character) if seat.speaks_for(who.id)}
     if actor and actor not in playable:
         raise NotFound("You play no such character; pick one of your own.")
@@ -73,9 +93,6 @@ def view(
         key=lambda who: (who.foe, who.status != "draft", who.status in FALLEN),
     )
     me = playable[actor] if actor else next(iter(held), None)
-    reckon = reckon if sees_odds(campaign, seat) else never
-    asked = questions(campaign, seat, world.scene, reckon)
-    told, earlier = tell(campaign, seat, world.scene, cards, until)
     return View(
         campaign.name,
         campaign.game.id,
@@ -84,11 +101,11 @@ def view(
         world.read(Scene, world.scene),
         {record.id: record for record in world.all(Record)},
         me.id if me else None,
-        buttons_of(world, seat, me.id, reckon) if me and buttons else [],
-        buttons_of(world, seat, "", reckon) if buttons else [],
-        asked,
-        told,
-        earlier,
+        [],
+        [],
+        [],
+        [],
+        False,
         [mask(who, seat.viewer) for who in free_characters(campaign)],
         [who for id in seat.characters if id not in playable if (who := world.find(Character, id))],
         campaign.invitation if seat.staff else None,

@@ -16,6 +16,7 @@ from astragal.web.templating import render_with, using
 
 Read = Any
 """A query of the records, or a pair: where else it was found, and its name there."""
+_UNSAFE = re.compile(r"[^A-Za-z0-9-]")
 _PLACE = "screen", "place"
 _FIXED = frozenset({"game", "own", "url", "here", "picture"})
 """These change only with the page's place, which every piece counts as reading."""
@@ -108,7 +109,7 @@ def _in_order(new: dict[str, Any], old: dict[str, Any]) -> set[str]:
 
 
 def _swap(id: str, how: str, html: str = "") -> str:
-    target = re.sub(r"[^A-Za-z0-9-]", lambda found: f"\\{ord(found[0]):06x}", id)
+    target = _UNSAFE.sub(lambda found: f"\\{ord(found[0]):06x}", id)
     return f'<hx-partial hx-target="#{target}" hx-swap="{how}">{html}</hx-partial>'
 
 
