@@ -21,6 +21,7 @@ FOR_EVER = 60
 def forget_odds():
     reckoning._memory.cache_clear()
     reckoning._recent.cache_clear()
+    reckoning._lent.cache_clear()
 
 
 @pytest.fixture

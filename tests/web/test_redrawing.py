@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -17,7 +18,7 @@ from astragal.rules.records import Record
 from astragal.table import IN_MEMORY, Act, Database, Lobby, Reply, Table, Undo, retelling
 from astragal.table.offers import Offers
 from astragal.table.prospects import OnButton
-from astragal.table.reckoning import never
+from astragal.table.reckoning import QUICK, never
 from astragal.table.requests import Hide, Revise, Rewind, Whisper
 from astragal.table.retelling import Retelling
 from astragal.table.script import NOON, _Runner
@@ -58,7 +59,7 @@ class Phone:
                 self.story[ids.index(id) : ids.index(id) + 1] = pieces(html) if html else []
 
     def check(self, table, cards=CARDS):
-        fresh = Screen(table, self.seat, cards=cards).regions()
+        fresh = Screen(Table(table.database), self.seat, cards=cards).regions()
         assert self.story == pieces(fresh.pop("story"))
         assert self.regions == fresh
 
@@ -82,6 +83,7 @@ def test_through_a_whole_evening(path):
         phone = phones[number % len(phones)]
         phone.check(table)
         check_buttons(table, phone.seat)
+        check_advice(table, [each.seat for each in phones])
 
 
 def check_buttons(table, seat):
@@ -100,6 +102,16 @@ def check_buttons(table, seat):
                     button.show(None)
                 fresh.append(button)
     assert view.buttons + view.calls == fresh
+
+
+def check_advice(table, seats):
+    """Which may be kept from before a change, or lent by another seat."""
+    wanted = []
+    for seat in seats:
+        table.questions(seat, wanted.append)
+    for _, job, _ in wanted:
+        with suppress(Refusal):
+            assert job.result(QUICK) == job.work(QUICK)
 
 
 @pytest.fixture
