@@ -5,6 +5,7 @@ from math import inf
 
 from astragal.errors import NotFound
 from astragal.rules.context import Records
+from astragal.rules.records import Character
 from astragal.table.campaign import Campaign, Entry
 from astragal.table.seats import Seat
 from astragal.table.story import Card, card_of, find_card, newest_first, story
@@ -27,6 +28,7 @@ class Retelling:
         self._numbers: dict[str, int] = {}
         self._earlier = False
         self._last: tuple[int, str, str] | None = None
+        self._stamp = ""
         self._asked: set[tuple[str, str]] = set()
         self._footing: object = None
         self._titles: tuple[Records | None, list[tuple[str, str]]] = None, []
@@ -47,20 +49,25 @@ class Retelling:
             self._start_over(campaign, seat, scene, most)
         elif new:
             self._last = _mark(new[-1])
-        self._footing, self._asked = footing, asked
+        self._footing, self._asked, self._stamp = footing, asked, campaign.stamp
         return self._cards, self._earlier
 
     def _titles_for(self, campaign: Campaign, seat: Seat, scene: str) -> list[tuple[str, str]]:
         """A secret line names those who can see it."""
         if (world := campaign.known_to(seat, scene)) is not self._titles[0]:
-            titles = [(id, campaign.records[id].title) for id in world.records]
-            self._titles = world, [each for each in titles if each[1]]
+            cast = (campaign.records[id] for id in world.records)
+            self._titles = (
+                world,
+                [(r.id, r.title) for r in cast if isinstance(r, Character)],
+            )
         return self._titles[1]
 
     def _new_entries(self, campaign: Campaign) -> list[Entry] | None:
         """None if they can change other actions' cards, or a restored backup has another log."""
         if self._last is None:
             return None
+        if campaign.stamp and campaign.stamp == self._stamp:
+            return []
         found = campaign.entries_after(self._last[0] - 1, MOST_NEW)
         if not 0 < len(found) < MOST_NEW or _mark(found[0]) != self._last:
             return None

@@ -16,13 +16,14 @@ from astragal.web.templating import render_with, using
 
 Read = Any
 """A query of the records, or a pair: where else it was found, and its name there."""
+_UNSAFE = re.compile(r"[^A-Za-z0-9-]")
 _PLACE = "screen", "place"
 _FIXED = frozenset({"game", "own", "url", "here", "picture"})
 """These change only with the page's place, which every piece counts as reading."""
 
 
 class _Kept(NamedTuple):
-    """What `kept(macro, *given)` drew within a region. Holding `given` keeps their ids theirs."""
+    """What `kept(macro, *given)` drew within a region."""
 
     given: tuple[object, ...]
     reads: frozenset[Read]
@@ -30,7 +31,8 @@ class _Kept(NamedTuple):
     within: "Parts"
 
 
-Parts = dict[tuple[int, ...], _Kept]
+Parts = list[_Kept]
+"""In the order drawn."""
 
 
 class _Drawn(NamedTuple):
@@ -60,6 +62,7 @@ class Page:
             read: values[read] if read in values and read not in stale else reader.value(read)
             for read in frozenset().union(*used)
         }
+        reader.close()
         return "".join(swaps)
 
     def _redraw(self, name: str, reader: "_Reader", stale: set[Read]) -> Iterator[str]:
@@ -106,7 +109,7 @@ def _in_order(new: dict[str, Any], old: dict[str, Any]) -> set[str]:
 
 
 def _swap(id: str, how: str, html: str = "") -> str:
-    target = re.sub(r"[^A-Za-z0-9-]", lambda found: f"\\{ord(found[0]):06x}", id)
+    target = _UNSAFE.sub(lambda found: f"\\{ord(found[0]):06x}", id)
     return f'<hx-partial hx-target="#{target}" hx-swap="{how}">{html}</hx-partial>'
 
 
@@ -116,8 +119,8 @@ class _Reader:
     def __init__(self, screen: Screen) -> None:
         self.screen, self._names = screen, screen.live_names
         self._reads: set[Read] = set()
-        self._old: Parts = {}
-        self._parts: Parts = {}
+        self._old: Parts = []
+        self._parts: Parts = []
         self._stale: set[Read] = set()
         world = Traced(screen.world, self._reads)
         self._noting = {
@@ -129,6 +132,10 @@ class _Reader:
             "kept": self._kept,
         }
 
+    def close(self) -> None:
+        """Or the whole screen would wait in a cycle for the garbage collector."""
+        self._noting.clear()
+
     def get(self, name: str, default: Any) -> Any:
         if name in self._noting:
             return self._noting[name]
@@ -137,20 +144,20 @@ class _Reader:
         return self._names.get(name, default)
 
     def reuse(self, parts: Parts | None, stale: set[Read]) -> None:
-        self._old, self._stale = parts or {}, stale
+        self._old, self._stale = parts or [], stale
 
     def _kept(self, macro: Callable[..., str], *given: object) -> str:
-        key, old, parts = tuple(map(id, (macro, *given))), self._old, self._parts
-        part = old.get(key)
-        if part is None or not self._stale.isdisjoint(part.reads):
+        call, old, parts = (macro, *given), self._old, self._parts
+        part = old[len(parts)] if len(parts) < len(old) else None
+        if not (part and self._stale.isdisjoint(part.reads) and same(call, part.given)):
             outer = set(self._reads)
             self._reads.clear()
-            self._old, self._parts = part.within if part else {}, {}
+            self._old, self._parts = part.within if part else [], []
             html = macro(*given)
-            part = _Kept((macro, *given), self._taken(), html, self._parts)
+            part = _Kept(call, self._taken(), html, self._parts)
             self._old, self._parts = old, parts
             self._reads |= outer
-        parts[key] = part
+        parts.append(part)
         self._reads |= part.reads
         return part.html
 
@@ -170,7 +177,7 @@ class _Reader:
 
     def drawn(self, html: str, card: Card | None) -> _Drawn:
         """Of what has been drawn since the last call."""
-        parts, self._old, self._parts = self._parts, {}, {}
+        parts, self._old, self._parts = self._parts, [], []
         return _Drawn(card, self._taken(), hash(html), parts or None)
 
     def _taken(self) -> frozenset[Read]:
