@@ -1,5 +1,6 @@
 """Exact odds, against counts made by hand or by listing every roll."""
 
+import gc
 from fractions import Fraction
 from itertools import product
 
@@ -7,6 +8,8 @@ import pytest
 
 from astragal.analysis.odds import Analyst
 from astragal.analysis.policies import best_answers, defaults
+from astragal.analysis.solver import Solver
+from astragal.analysis.world import World
 from astragal.errors import TooCostly
 from astragal.rules import Condition, Context, action, pass_time, step
 from astragal.rules.clock import Clock
@@ -206,3 +209,16 @@ def is_renewed_for_longer(ctx, me, _):
 )
 def test_a_duration_that_matters_is_rolled_after_all(then, faces):
     assert solve(dazzling(then), consequences=True).success == Fraction(faces, 6)
+
+
+@pytest.mark.parametrize("consequences", [True, False])
+def test_odds_leave_nothing_for_the_garbage_collector(consequences):
+    solve(gust, consequences=consequences)
+    gc.collect()
+    gc.disable()
+    try:
+        solve(gust, consequences=consequences), solve(climb, consequences=consequences)
+        left = [each for each in gc.get_objects(0) if isinstance(each, World | Solver)]
+    finally:
+        gc.enable()
+    assert left == []

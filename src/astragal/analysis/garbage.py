@@ -9,4 +9,4 @@ def collect_seldom() -> None:
     games' code."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 10, 50)
+    gc.set_threshold(20_000, 1, 300)

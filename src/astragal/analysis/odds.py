@@ -141,6 +141,11 @@ class Analyst:
         self._solver = Solver(policy, consequences, budget, merge, children, memo)
         self._starts: dict[tuple[Any, ...], tuple[World, Run]] = {}
 
+    def __del__(self) -> None:
+        for world, _ in self._starts.values():
+            if world is not self._known:
+                world.release()
+
     @property
     def declared(self) -> Declared | None:
         """What the rule said that it was about to roll, once `odds` has been tried."""

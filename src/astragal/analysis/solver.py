@@ -85,6 +85,8 @@ class Solver(Judging):
             return self.solve(world, action, run, supposed, replies)
         except RecursionError:  # a loop with no cut-off goes deep before it spends the budget
             raise TooCostly(TOO_MANY) from None
+        finally:
+            self._ready, self._drawn = None, iter(())  # both refer back to the solver
 
     def _whole(self, run: Run) -> Did:
         self._outcome = self._end = None

@@ -74,6 +74,13 @@ class World(Records):
             self._next[None] = world
         return world
 
+    def release(self) -> None:
+        """Once no more will follow from it. They all refer to each other, and would otherwise wait
+        for the garbage collector, which stalls every table."""
+        for world in self._worlds.values():
+            world._next.clear()
+        self._worlds.clear()
+
     def _another(
         self, key: Key, records: Mapping[str, Record], all: dict[tuple[type[Record], bool], Any]
     ) -> "World":
