@@ -4,7 +4,7 @@
 
 Before each action its preview is timed, form and odds together, and before each answer its
 question with its advice, as the acting seat gets them. Each sample starts with every remembered
-answer and distribution cleared, and a case's time is the least of its samples. Talk and
+record, answer and distribution cleared, and a case's time is the least of its samples. Talk and
 bookkeeping, which have no odds, are left out. Cases that leave odds out are counted, as giving up
 is not being fast.
 """
@@ -29,6 +29,7 @@ from astragal.rules.game import find_game
 from astragal.table import IN_MEMORY, Act, Database, Reply, Table
 from astragal.table.common import find_action
 from astragal.table.prospects import NOT_FOLLOWED
+from astragal.table.recall import Recall
 from astragal.table.script import NOON, _Runner
 from astragal.table.script_setup import set_up
 
@@ -49,7 +50,8 @@ class Case:
     lacks: str
 
 
-def forget():
+def forget(table):
+    table._recall = Recall()
     for name, module in list(sys.modules.items()):
         if name.startswith(REMEMBERING):
             for value in vars(module).values():
@@ -102,14 +104,14 @@ class Timing(_Runner):
     def _time(self, name, work, seat, request):
         times = []
         for _ in range(self.options.samples):
-            forget()
+            forget(self.table)
             gc.collect()
             start = process_time()
             lacks = work(self.table, seat, request)
             times.append(process_time() - start)
         self.cases.append(Case(self.game.id, name, min(times), lacks))
         if self.options.profile and self.options.profile in name:
-            forget()
+            forget(self.table)
             with cProfile.Profile() as profile:
                 work(self.table, seat, request)
             print(self.game.id, name)
