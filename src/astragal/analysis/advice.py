@@ -9,8 +9,7 @@ from fractions import Fraction
 from math import lcm
 from typing import Any, NamedTuple
 
-from astragal.analysis.branching import BEYOND
-from astragal.analysis.consequences import Track
+from astragal.analysis.consequences import Track, outcome_weights
 from astragal.analysis.odds import Analyst, Odds
 from astragal.errors import listing
 from astragal.rules.actions import Action
@@ -69,11 +68,7 @@ def best_answer(
 
 def _worth(odds: Odds) -> int:
     """Out of its total."""
-    worth, outcome = 0, odds.action.outcome
-    for end, weight in odds.ends.weights.items():
-        if end is not BEYOND and end.result is not None:
-            worth += outcome(end.result).worth * weight
-    return worth
+    return sum([outcome.worth * weight for outcome, weight in outcome_weights(odds).items()])
 
 
 def _undercuts(ours: Sequence[Costs], theirs: Sequence[Costs]) -> bool:

@@ -1,10 +1,7 @@
 """MS-24: attacking, and ammunition."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Annotated, cast
-
-from msgspec.structs import replace
 
 from astragal.games.mommyship.armor import EXPOSED
 from astragal.games.mommyship.checks import Roll, SkillInput, announce, face_the_cost, throw
@@ -38,6 +35,7 @@ from astragal.rules import (
     Target,
     Toggle,
     action,
+    add_to_item,
     change_item,
     keyed,
     question,
@@ -107,16 +105,11 @@ def use_up(ctx: Context, me: Fighter, weapon: Weapon, ranged: bool) -> None:
     if weapon.special == "blast":
         take_item(ctx, me, "weapons", weapon)
     elif weapon.magazine:
-        ctx.change(me, lambda now: replace(now, weapons=_fired(now.weapons, weapon.key)))
+        add_to_item(ctx, me, "weapons", weapon, shots=-1)
     if weapon.special == "recharge":
         for_rounds(ctx, RECHARGING, me, 1, name=f"{weapon.name} recharging", on=weapon.key)
     if ranged and me.cover:
         for_rounds(ctx, EXPOSED, me, 0 if acts_first(ctx, me) else 1, ends="turn")
-
-
-@lru_cache(maxsize=256)
-def _fired(weapons: tuple[Weapon, ...], key: str) -> tuple[Weapon, ...]:
-    return tuple([each.plus(shots=-1) if each.key == key else each for each in weapons])
 
 
 @question

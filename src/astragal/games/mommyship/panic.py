@@ -140,7 +140,6 @@ def panic(ctx: Context, me: Crew, row: int) -> None:
 
 @step
 def _break_down(ctx: Context, me: Crew, row: int) -> None:
-    """A row can end a hundred ways, so odds run little again for each."""
     ctx.flag("Panic")
     table = PANIC_TABLE.of(ctx)
     for _ in ctx.again(cut_off=3):

@@ -89,11 +89,8 @@ def close_crew(world: Reader, who: Fighter) -> list[Crew]:
     """The others who are Close or nearer, and can see what happens."""
     return [
         crew
-        for crew in world.all(Crew)
-        if crew.id != who.id
-        and crew.present
-        and is_aware(crew)
-        and steps(band_between(world, who, crew)) <= 1
+        for crew in world.present(Crew)
+        if crew.id != who.id and is_aware(crew) and steps(band_between(world, who, crew)) <= 1
     ]
 
 

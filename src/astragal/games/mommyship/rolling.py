@@ -29,7 +29,6 @@ FAILURE = Outcome("failure", "Failure", 0, "bad")
 SUCCESS = Outcome("success", "Success", 1, "good")
 CRITICAL_SUCCESS = Outcome("critical_success", "Critical Success", 1, "good")
 RESULTS = (CRITICAL_FAILURE, FAILURE, SUCCESS, CRITICAL_SUCCESS)
-_RANKS = {result: rank for rank, result in enumerate(RESULTS)}
 MARKS = {"none": "", "advantage": " [+]", "disadvantage": " [−]"}
 
 DIE_READ = Moment[Outcome]("a d100 has been read")
@@ -79,15 +78,18 @@ def one_d100(ctx: Context, who: Character, target: int, alone: bool, resting: bo
     return reading if result is reading.result else Reading(result, reading.digit)
 
 
+def _rank(reading: Reading) -> tuple[int, int]:
+    return RESULTS.index(reading.result), reading.digit
+
+
 @step
 def roll_under(ctx: Context, who: Character, target: int, edge: Edge, resting: bool) -> Reading:
     """MS-06. Best and worst rank results, not numbers (MS-R2), in the order of MS-R3."""
 
     def stands(one: Reading, other: Reading) -> Reading:
-        lead = _RANKS[one.result] - _RANKS[other.result] or one.digit - other.digit
-        kept = one if (lead > 0) == (edge == "advantage") else other
+        keep, which = (max, "better") if edge == "advantage" else (min, "worse")
+        kept = keep(one, other, key=_rank)
         if ctx.telling:
-            which = "better" if edge == "advantage" else "worse"
             text = f"With{MARKS[edge]} the {which} of the two stands."
             ctx.tell(text, headline=kept.result.label, tone=kept.result.tone, rule="MS-R2")
         return kept

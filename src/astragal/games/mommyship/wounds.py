@@ -41,8 +41,8 @@ from astragal.rules import (
     Row,
     Rows,
     RuleTable,
-    adding,
     counted,
+    give_item,
     load,
     question,
     step,
@@ -134,7 +134,7 @@ def hurt(ctx: Context, who: Fighter, damage: int, column: str = "", edge: Edge =
         audience = GM if who.foe else EVERYONE
         text = f"Health runs out: {counted(wounds, 'Wound')}, and it starts again from the top."
         ctx.tell(text, rule="MS-26", audience=audience)
-    ctx.change(who, lambda now: replace(now, health=health))
+    ctx.set(who, health=health)
     if wounds:
         wound(ctx, who, wounds, column, edge)
 
@@ -180,8 +180,7 @@ def injure(ctx: Context, me: Crew, column: str, edge: Edge) -> bool:
     """Gives whether it calls for a Death Save now."""
     edges = edges_of(ctx, ctx.now(me), ("wound",), Source("The weapon", edge))
     row, injury = wound_die(ctx, WOUND_TABLES[column].of(ctx), column, edges.edge)
-    injured = ctx.change(me, lambda now: replace(now, injuries=adding(now.injuries, injury)))
-    key = injured.injuries[-1].key
+    key = give_item(ctx, me, "injuries", injury).injuries[-1].key
     if row.kills:
         die(ctx, me)
         return False
