@@ -41,7 +41,7 @@ def best_odds(taken, records, merge=True, **settings):
 
 def making(roll, outcomes=plain_move.outcomes):
     def rule(ctx):
-        ctx.settle_on(roll)
+        ctx.settle_sum(roll)
 
     return action("Roll", outcomes=outcomes)(rule)
 

@@ -28,6 +28,8 @@ class Scripted(Sampler):
         self._dice = GivenDice(faces)
         for part in parts if self._begun else [self.tactics.begin, *parts]:
             _make(self, part(self))
+        while self.verdict and (moves := self.tactics.aftermath(self)):
+            _make(self, moves)
         self._begun = True
         self._dice.finish()
         return self

@@ -164,8 +164,10 @@ class Chain:
         """Plays up to the next roll or the end of the round."""
         steady, tactics = self._steady, self._tactics
         steady.state = state
+        outcome = None if pending else tactics.verdict(steady)
+        if outcome:
+            pending = tuple(tactics.aftermath(steady) or ())
         if opens := not pending:
-            outcome = tactics.verdict(steady)
             if outcome or rounds == tactics.most_rounds:
                 key = (outcome or tactics.outcomes[-1]).key
                 self._endings[len(self._edges)] = Ending.of(steady, tactics, key)

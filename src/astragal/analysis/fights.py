@@ -84,6 +84,8 @@ def play(ctx: Sampler, tactics: Tactics) -> tuple[Ending, int]:
     while (outcome := tactics.verdict(ctx)) is None and rounds < most:
         rounds += 1
         _make(ctx, tactics.round(ctx))
+    while outcome and (moves := tactics.aftermath(ctx)):
+        _make(ctx, moves)
     return Ending.of(ctx, tactics, (outcome or tactics.outcomes[-1]).key), rounds
 
 

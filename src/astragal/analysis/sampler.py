@@ -10,7 +10,8 @@ from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from functools import lru_cache
-from itertools import accumulate, count, product, repeat
+from itertools import accumulate, count, product, repeat, starmap
+from operator import getitem, itemgetter
 from random import Random
 from typing import Any, NoReturn, TypeVar
 
@@ -43,9 +44,9 @@ State = dict[str, Any]
 ROSTER = "\0"
 MOST_LEAVES = 100_000
 FEW_WAYS = 1_000
-TRIAL = 1_000
+TRIAL = 200
 """A step that has had so many more misses than hits is no longer remembered."""
-STRANGERS = 200
+STRANGERS = 100
 """Nor is one that has had new arguments so many times more than three for each hit."""
 _UNCHANGED: State = {}
 _UNTOLD = nullcontext()
@@ -64,6 +65,11 @@ def records_in(state: State) -> dict[str, Record]:
 def _toggled(roster: Roster, id: str, kind: type[Record]) -> Roster:
     """With a record that it lacked, or without one that it had."""
     return the_one(roster ^ {(id, kind)})
+
+
+@lru_cache(maxsize=256)
+def _reading(ids: tuple[str, ...]) -> Callable[[State], Any]:
+    return itemgetter(*ids) if ids[1:] else lambda state: tuple(map(state.__getitem__, ids))
 
 
 def _gone() -> NoReturn:
@@ -108,6 +114,8 @@ class _Noting:
         self._log.append((id, value))
         return value
 
+    __getitem__ = get
+
 
 class Sampler(Context):
     telling = False
@@ -126,7 +134,7 @@ class Sampler(Context):
         self._watches: dict[str, Iterator[Any]] = {}
         self._memory: dict[Callable[..., Any], _Memory] = {}
         self._same: dict[Any, Any] = {}
-        self._ids: dict[tuple[Any, type[Record], bool], list[str]] = {}
+        self._readers: dict[tuple[Any, type[Record], bool], Callable[[State], Any]] = {}
 
     @property
     def state(self) -> State:
@@ -250,11 +258,11 @@ class Sampler(Context):
 
     def all(self, kind: type[R], *, anywhere: bool = False) -> tuple[R, ...]:
         key = self._seen.get(ROSTER), kind, anywhere
-        if (ids := self._ids.get(key)) is None:
+        if (read := self._readers.get(key)) is None:
             world = Records(self.game, records_in(self._state), self.scene)
             found = world.all(kind, anywhere=anywhere)
-            ids = self._ids[key] = [record.id for record in found]
-        return tuple(map(self._seen.get, ids))
+            read = self._readers[key] = _reading(tuple([record.id for record in found]))
+        return read(self._seen)  # type: ignore[no-any-return]
 
     # Dice
 
@@ -270,7 +278,8 @@ class Sampler(Context):
         if not values[1:]:
             return repeat(values[0])
         cuts = [weight / dist.total for weight in accumulate(dist.weights.values())]
-        return map(values.__getitem__, map(bisect, repeat(cuts), iter(self.random.random, None)))
+        chances = starmap(self.random.random, repeat(()))
+        return map(getitem, repeat(values), map(bisect, repeat(cuts), chances))
 
     def throwing(self, die: Die, count: int) -> Iterator[tuple[int, ...]]:
         first, sides, random, dice = die.first, die.sides, self.random.random, range(count)
@@ -326,7 +335,7 @@ class Sampler(Context):
         id = record.id or "new"
         while self._seen.get(id) is not None:
             id += "+"
-        record = self._state[id] = the_one(replace(record, id=id))
+        record = self._state[id] = the_one(record if id == record.id else replace(record, id=id))
         self._state[ROSTER] = _toggled(self._seen.get(ROSTER), id, type(record))
         return record
 

@@ -172,11 +172,11 @@ class Solver(Judging):
             node = self._pure[throw, most] = rerolls(throw, most, worst=policy is worst_dice)
         raise Branch(node)
 
-    def settle_on(self, roll: Sum) -> Outcome:
+    def settle_sum(self, roll: Sum) -> Outcome:
         # Weighing a sum as a whole pays no price, and so does not do for consequences.
         whole = self._policy is best_answers and self._merge and not self._world.behind
         if not (self.lets_pass or (whole and not (self._consequences or self._depth))):
-            return super().settle_on(roll)
+            return super().settle_sum(roll)
         for outcome in self._drawn:
             self.settle(outcome.key)
             return outcome  # type: ignore[no-any-return]

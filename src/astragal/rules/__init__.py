@@ -78,7 +78,7 @@ from astragal.rules.sums import Opening, Say, SoFar, Sum, Sway
 from astragal.rules.tables import Rewritable, Row, Rows, RuleTable, load
 from astragal.rules.tactics import Combat, Move, Moves, Tactics, opponents, rivals, the_one, then
 from astragal.rules.throws import Dice, Throw
-from astragal.rules.time import Unit, is_due, let_time_pass, pass_time, seconds_in
+from astragal.rules.time import Unit, let_time_pass, pass_time, seconds_in
 
 __all__ = [
     "DAY",
@@ -178,7 +178,6 @@ __all__ = [
     "foundry_has",
     "give_item",
     "hand_over",
-    "is_due",
     "is_secret",
     "keyed",
     "let_time_pass",

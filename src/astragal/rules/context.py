@@ -127,7 +127,7 @@ class Context(Reader):
         reading: T = throw.after(self, *self.run_step(_throw_first, (throw,)))
         return reading
 
-    def settle_on(self, roll: Sum) -> Outcome:
+    def settle_sum(self, roll: Sum) -> Outcome:
         """Makes the roll, and settles the action with its result."""
         outcome = play_sum(self, roll)
         self.settle(outcome.key)

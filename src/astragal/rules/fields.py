@@ -20,7 +20,7 @@ from typing import (
 )
 
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple, force_setattr, replace
 
 from astragal.errors import Refusal, listing
 
@@ -103,24 +103,26 @@ class Labelled(
                     raise Refusal(f"{field.label} must be {listing(field.choices, 'or')}.")
 
 
-@cache
-def _ends_of(kind: type[Labelled]) -> dict[str, tuple[Any, Any]]:
-    return {name: (field.low, field.high) for name, field in fields_of(kind).items()}
-
-
-def added(value: L, amounts: dict[str, int]) -> L:
-    """For `plus`; it uses up `amounts`."""
-    ends = _ends_of(type(value))
+def added(value: L, amounts: Mapping[str, int]) -> L:
+    """For `plus`. Filling in a copy is quicker than passing keywords on."""
+    fields, after = fields_of(type(value)), replace(value)
     for name in amounts:
-        total, (low, high) = getattr(value, name) + amounts[name], ends[name]
+        field, total = fields[name], getattr(value, name) + amounts[name]
+        low, high = field.low, field.high
         if type(high) is str:
             high = getattr(value, high)
         if high is not None and total > high:
             total = high
         if type(low) is str:
             low = getattr(value, low)
-        amounts[name] = low if low is not None and total < low else total
-    return replace(value, **amounts)
+        force_setattr(after, name, low if low is not None and total < low else total)
+    return after
+
+
+def with_field(value: L, name: str, new: object) -> L:
+    after = replace(value)
+    force_setattr(after, name, new)
+    return after
 
 
 class Part(Labelled, frozen=True, kw_only=True, omit_defaults=True):

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-from astragal.rules.fields import Field, Item
+from msgspec.structs import replace
+
+from astragal.rules.fields import Field, Item, with_field
 from astragal.rules.records import Record
 
 if TYPE_CHECKING:
@@ -32,15 +34,18 @@ def keyed(items: Iterable[I], key: str | None) -> I | None:
 
 def adding(items: tuple[I, ...], item: I) -> tuple[I, ...]:
     """Stock joins its like; anything else whose key is taken gets a new one."""
-    for like in items if isinstance(item, Stock) else ():
-        if isinstance(like, Stock) and isinstance(item, Stock) and like.name == item.name:
-            return replacing(items, like.plus(count=item.count))
+    if not items:
+        return (item,)
+    if isinstance(item, Stock):
+        for like in items:
+            if isinstance(like, Stock) and like.name == item.name:
+                return replacing(items, like.plus(count=item.count))
     taken = [each.key for each in items]
     if (key := item.key) in taken:
         number = 2
         while f"{key}-{number}" in taken:
             number += 1
-        item = item.having(id=f"{key}-{number}")
+        item = replace(item, id=f"{key}-{number}")
     return (*items, item)
 
 
@@ -53,12 +58,12 @@ def without(items: tuple[I, ...], key: str) -> tuple[I, ...]:
     return tuple([item for item in items if item.key != key])
 
 
-def _changing(ctx: "Context", owner: R, field: str, how: Callable[[Any], Any]) -> R:
-    return ctx.change(owner, lambda now: now.having(**{field: how(getattr(now, field))}))
+def _changing(ctx: "Context", owner: R, field: str, how: Callable[..., Any], *more: Any) -> R:
+    return ctx.change(owner, lambda now: with_field(now, field, how(getattr(now, field), *more)))
 
 
 def give_item(ctx: "Context", owner: R, field: str, item: Item) -> R:
-    return _changing(ctx, owner, field, lambda items: adding(items, item))
+    return _changing(ctx, owner, field, adding, item)
 
 
 def change_item(ctx: "Context", owner: R, field: str, item: I, how: Callable[[I], I]) -> R:
@@ -71,8 +76,7 @@ def change_item(ctx: "Context", owner: R, field: str, item: I, how: Callable[[I]
 
 def add_to_item(ctx: "Context", owner: R, field: str, item: Item, **amounts: int) -> R:
     """Add to the tracks of the item as it is now, if it is still there."""
-    by = item.key, *amounts.items()
-    return ctx.change(owner, lambda now: now.having(**{field: _plus(getattr(now, field), *by)}))
+    return _changing(ctx, owner, field, _plus, item.key, *amounts.items())
 
 
 @lru_cache(maxsize=1024)

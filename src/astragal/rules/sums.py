@@ -63,7 +63,7 @@ class Opening(NamedTuple):
 
 
 class Sum(Struct, frozen=True, cache_hash=True, kw_only=True):
-    """Subclass it, and give one to `ctx.settle_on`. Since its openings are declared, exact odds
+    """Subclass it, and give one to `ctx.settle_sum`. Since its openings are declared, exact odds
     can weigh each for every fall of the dice at once, without putting a question."""
 
     modifier: int = 0

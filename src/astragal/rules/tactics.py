@@ -75,6 +75,10 @@ class Tactics(Labelled, frozen=True, kw_only=True):
     def round(self, ctx: Context) -> Moves:
         raise NotImplementedError
 
+    def aftermath(self, world: Reader) -> Moves:
+        """What is left to settle once there is a verdict. It is asked until there is nothing."""
+        return None
+
     def fallen(self, world: Reader, who: str) -> str:
         """How someone is out of it, in a word such as "Dead"; empty if they are not."""
         raise NotImplementedError

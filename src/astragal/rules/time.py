@@ -1,68 +1,70 @@
 """The passing of time: it jumps from each tick or expiry to the next, so a year costs no more
 than a round."""
 
-from collections.abc import Iterable, Iterator
 from functools import cache
+from math import inf
 from operator import itemgetter
 from typing import TYPE_CHECKING, Annotated
 
 from astragal.rules.actions import action
-from astragal.rules.clock import CLOCK_ID, UNITS, Clock, span, time_now
+from astragal.rules.clock import CLOCK_ID, UNITS, Clock, span
 from astragal.rules.conditions import Condition, run_out
 from astragal.rules.context import Context, Reader
 from astragal.rules.inputs import Choice, Number
 from astragal.rules.items import keyed
-from astragal.rules.records import Affected
+from astragal.rules.records import Affected, Effect
 
 if TYPE_CHECKING:
     from astragal.rules.game import Game
 
 MOST_TICKS = 60
 """After so many, people should look at what is happening before more time goes by."""
+_WAIT, _ENDS = itemgetter(0), itemgetter(1)
 
 
-def pass_time(ctx: Context, seconds: int) -> bool:
-    """Gives whether all of it passed. A question in a tick holds the clock until answered."""
+def pass_time(ctx: Context, seconds: int, *, if_due_in: int | None = None) -> bool:
+    """Gives whether all of it passed. A question in a tick holds the clock until answered.
+
+    With `if_due_in`, the clock stands still unless something ticks or runs out that soon.
+    """
     ticks = 0
     while seconds > 0:
         if ticks >= MOST_TICKS:
             left = span(seconds, ctx.game.round_seconds)
             ctx.tell(f"So much is happening that the clock stops, with {left} still to go.")
             return False
-        now = time_now(ctx)
-        bearers = [each for each in ctx.all(Affected) if each.effects and each.present]
-        coming = list(_coming(ctx, bearers, now, seconds))
-        step = min(coming)[0] if coming else seconds
-        ctx.add(ctx.read(Clock, CLOCK_ID), now=step)
-        seconds -= step
-        for wait, ends, id, key in sorted(coming, key=itemgetter(1)):
-            if wait == step:
+        clock = ctx.read(Clock, CLOCK_ID)
+        coming = _coming(ctx, clock.now)
+        wait = min(map(_WAIT, coming)) if coming else inf
+        if if_due_in is not None and wait > if_due_in:
+            return False
+        if wait > seconds:
+            ctx.add(clock, now=seconds)
+            break
+        ctx.add(clock, now=int(wait))
+        seconds, if_due_in = seconds - int(wait), None
+        for after, ends, bearer, effect in sorted(coming, key=_ENDS):
+            if after == wait:
                 ticks += not ends
-                _happen(ctx, id, key, ends)
+                _happen(ctx, bearer.id, effect.key, ends)
     return True
 
 
-def is_due(world: Reader, bearers: Iterable[Affected], seconds: int) -> bool:
-    """Whether any of their effects would tick or run out in so much time."""
-    return any(_coming(world, bearers, time_now(world), seconds))
-
-
-def _coming(
-    world: Reader, bearers: Iterable[Affected], now: int, seconds: int
-) -> Iterator[tuple[int, bool, str, str]]:
-    """Each next tick and each end within `seconds`: how long until it, whether it is the end, and
-    the bearer's id and the effect's key."""
-    ticking, last = _ticking(world.game), now + seconds
-    for bearer in bearers:
+def _coming(world: Reader, now: int) -> list[tuple[int, bool, Affected, Effect]]:
+    """Each next tick and each end: how long until it, and whether it is the end."""
+    ticking, coming = _ticking(world.game), []
+    for bearer in world.all(Affected):
+        if not (bearer.effects and bearer.present):
+            continue
         for effect in bearer.effects:
             if effect.kind in ticking and ticking[effect.kind].ticking(world, bearer, effect):
                 condition = ticking[effect.kind]
                 period = condition.period(world) if callable(condition.period) else condition.period
                 done = max(0, now - effect.since) // period
-                if (wait := effect.since + (done + 1) * period - now) <= seconds:
-                    yield wait, False, bearer.id, effect.key
-            if effect.until is not None and effect.until <= last:
-                yield max(0, effect.until - now), True, bearer.id, effect.key
+                coming.append((effect.since + (done + 1) * period - now, False, bearer, effect))
+            if (until := effect.until) is not None:
+                coming.append((until - now if until > now else 0, True, bearer, effect))
+    return coming
 
 
 @cache

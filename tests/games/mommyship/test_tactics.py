@@ -121,6 +121,12 @@ def test_a_round_of_misses_leaves_the_same_state():
     assert dict(run.round(9, FAIL).state) == run.round(9, FAIL).state
 
 
+@pytest.mark.parametrize(("until", "now"), [(1800, 10), (1801, 0)])
+def test_the_clock_moves_only_while_something_is_due_within_half_an_hour(until, now):
+    run = scripted(ada(effect("haunted", until=until)), thing())
+    assert run.round(FAIL)["clock"].now == now
+
+
 def test_strict_order_lands_a_hit_before_the_foe_can_answer():
     me, foe = ada(weapon="Revolver"), thing(health=1, maximum_wounds=1, weapons=(SPIT,))
     assert scripted(me, foe).round(PASS, PASS, 5, 6)["ada"].health == 9
@@ -217,7 +223,7 @@ def test_a_house_rule_counts():
 
 @pytest.mark.parametrize(
     ("me", "word"),
-    [(ada(status="dead"), "Dead"), (ada("under_the_cup"), "Down"), (ada("coma"), "Comatose")],
+    [(ada(status="dead"), "Dead"), (ada("coma"), "Comatose")],
 )
 def test_a_side_that_is_down_already_has_lost(me, word):
     assert play_batch(fight(me, thing()), 1, 0, 1) == {(("foes", (word, "")), 0): 1}
@@ -233,8 +239,7 @@ def test_a_blank_sheet_beats_an_unarmed_foe_or_cracks():
     assert found["party", ("", "Dead")] > 20
 
 
-@pytest.mark.parametrize("strict", [False, True])
-def test_every_weapon_in_a_brawl_keeps_each_sheet_legal(strict):
+def brawl(strict=False):
     suits, ready = list(ARMOR.values()), GAME.ready.characters
     armed = [
         ready[n % len(ready)].having(id=f"p{n}", weapons=(weapon,), cover=5 * (n % 3))
@@ -246,35 +251,45 @@ def test_every_weapon_in_a_brawl_keeps_each_sheet_legal(strict):
     ]
     hand = Contractor(id="hand", weapons=(WEAPONS["Frag Grenade"],))
     giant = thing(build="huge", maximum_wounds=3, weapons=(WEAPONS["Flamethrower"], CLAWS))
-    brawl = fight(*armed, hand, giant, apart("extreme", "p0"), strict=strict, surprise=True)
-    sampler = Sampler(GAME, "scene", brawl.tactics)
-    for seed in range(4):
-        sampler.state = state_of(brawl.table)
+    return fight(*armed, hand, giant, apart("extreme", "p0"), strict=strict, surprise=True)
+
+
+def duel_of_the_afflicted():
+    effects = [effect(kind) for kind in sorted(plans._NO_BEARING)]
+    me = ada("coward", *effects, weapon="Revolver", stress=19)
+    return fight(me, crew("bo", "deflated"), thing(weapons=(CLAWS,)))
+
+
+def played(a_fight, count):
+    sampler = Sampler(GAME, "scene", a_fight.tactics)
+    for seed in range(count):
+        sampler.state = state_of(a_fight.table)
         sampler.random.seed(seed)
-        ending, _ = play(sampler, brawl.tactics)
+        yield play(sampler, a_fight.tactics)[0], records_in(sampler.state)
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_every_weapon_in_a_brawl_keeps_each_sheet_legal(strict):
+    for ending, records in played(brawl(strict), 4):
         assert ending.outcome != "undecided"
         assert "Down" not in ending.fallen
-        for record in records_in(sampler.state).values():
+        for record in records.values():
             record.check()
 
 
-def test_what_an_outline_leaves_out_has_no_bearing_on_a_fight(monkeypatch):
-    effects = [effect(kind) for kind in sorted(plans._NO_BEARING)]
-    me = ada("coward", *effects, weapon="Revolver", stress=19)
-    duel = fight(me, crew("bo", "deflated"), thing(weapons=(CLAWS,)))
+@pytest.mark.parametrize("a_fight", [duel_of_the_afflicted, brawl])
+def test_what_an_outline_leaves_out_has_no_bearing_on_a_fight(a_fight, monkeypatch):
+    outlined = list(played(a_fight(), 20))
+    monkeypatch.setattr(plans, "_in_outline", lambda whole: whole)
+    assert list(played(a_fight(), 20)) == outlined
 
-    def states():
-        plans._timeless.cache_clear()
-        sampler = Sampler(GAME, "scene", duel.tactics)
-        for seed in range(30):
-            sampler.state = state_of(duel.table)
-            sampler.random.seed(seed)
-            yield play(sampler, duel.tactics), dict(sampler.state)
-        plans._timeless.cache_clear()
 
-    outlined = list(states())
-    monkeypatch.setattr(plans, "_NO_BEARING", set())
-    assert list(states()) == outlined
+def test_the_cup_of_someone_who_was_down_already_is_lifted():
+    report = solve(fight(ada("under_the_cup"), thing()))
+    tenths = {"Dead": 5, "Dying": 2, "Comatose": 2, "Unconscious": 1}
+    assert {fate: got.value for fate, got in report.fates("ada").items()} == {
+        fate: Fraction(n, 10) for fate, n in tenths.items()
+    }
 
 
 def test_what_is_stated_follows_the_choices():

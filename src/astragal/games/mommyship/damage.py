@@ -22,6 +22,7 @@ from astragal.games.mommyship.turns import (
 from astragal.games.mommyship.wounds import BLEEDING, hurt, set_alight, wound
 from astragal.games.mommyship.written_dice import read_dice
 from astragal.rules import (
+    FALLEN,
     Choice,
     Condition,
     Context,
@@ -121,7 +122,8 @@ def land_held_hit(ctx: Context, held: HeldHit) -> None:
 
 def land(ctx: Context, target: Fighter, hit: Hit) -> None:
     """A blast still goes off where its target has fallen."""
-    if has_fallen(ctx, target) and hit.special != "blast":
+    blast = hit.special == "blast"
+    if has_fallen(ctx, target) and not blast:
         ctx.tell(f"{hit.source} can do no more to {target.name}.")
         return
     if hit.wounds:
@@ -136,7 +138,7 @@ def land(ctx: Context, target: Fighter, hit: Hit) -> None:
         ctx.tell(text, headline=f"{damage} damage", rule="MS-26")
     flag_damage(ctx, target, "health", damage)
     _take(ctx, target, damage, hit)
-    for other in ctx.present(Fighter) if hit.special == "blast" else ():
+    for other in ctx.present(Fighter) if blast else ():
         near = other.id != target.id and band_between(ctx, target, other) == "adjacent"
         if near and not passes(ctx, other, Roll("body"), "The blast.", "MS-R17"):
             _take(ctx, other, damage, hit)
@@ -144,9 +146,10 @@ def land(ctx: Context, target: Fighter, hit: Hit) -> None:
 
 @step
 def _take(ctx: Context, who: Fighter, damage: int, hit: Hit) -> None:
-    if has_fallen(ctx, who):
+    who = ctx.now(who)
+    if who.status in FALLEN:
         return
-    if hit.ranged and damage:
+    if hit.ranged and damage and who.cover:
         damage = through_cover(ctx, who, damage, hit.anti_armor)
         if not damage:
             return

@@ -1,8 +1,8 @@
 """What someone in a simulated fight chooses to do with their round."""
 
 from functools import lru_cache
-from operator import not_
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -23,8 +23,8 @@ from astragal.games.mommyship.death import LETHAL
 from astragal.games.mommyship.first_aid import fleeting, recover
 from astragal.games.mommyship.items import BANDS, Armor, Weapon
 from astragal.games.mommyship.ranges import MOVED, band_between, cannot_move, move, steps
-from astragal.games.mommyship.sheet import Crew, Fighter, Foe
-from astragal.games.mommyship.turns import SENSELESS, helpless
+from astragal.games.mommyship.sheet import STATS, Crew, Fighter, Foe
+from astragal.games.mommyship.turns import SENSELESS, helpless, is_aware
 from astragal.games.mommyship.wounds import BLEEDING, NEEDS_SURGERY, SHORT_OF_BREATH
 from astragal.games.mommyship.written_dice import read_dice
 from astragal.rules import (
@@ -46,6 +46,7 @@ class Shot(Struct, frozen=True, cache_hash=True):
     me: Fighter
     weapon: Weapon
     dice: str
+    ranged: bool
     aim: Aim
 
 
@@ -73,23 +74,29 @@ _NO_BEARING = {
     )
 }
 """On a choice of attack, or its roll. A Panic Check reads the sheet afresh."""
-_SENSELESS = {state.id: words.capitalize() for state, words in SENSELESS.items()}
+_BEARING = ("id", "name", "cover", "abilities", "skills", "gear", *STATS)
+"""All of a crew sheet that an attack reads, besides conditions, weapons and armor."""
+_bearing = attrgetter(*_BEARING)
+_SENSELESS = {state.id: place for place, state in enumerate(SENSELESS)}
+_FATES = (*map(str.capitalize, SENSELESS.values()), "")
 
 
 def fate_of(who: Fighter) -> str:
     """How they are out of the fight, if they are."""
     if who.status in GONE:
         return GONE[who.status]
+    worst = len(_SENSELESS)
     for effect in who.effects:
-        if effect.kind in _SENSELESS:
-            return _how_senseless(who.effects)
-    return ""
+        if effect.kind in _SENSELESS and _SENSELESS[effect.kind] < worst:
+            worst = _SENSELESS[effect.kind]
+    return _FATES[worst]
 
 
 def plans_for(ctx: Context, tactics: Combat, group: tuple[str, ...]) -> tuple[Plan, ...]:
     """Of those in the group who stand, and have someone to attack."""
     fighters, plans = ctx.read_each(Fighter, tactics.everyone), []
-    for place, target, side in _pairings(tactics, group, *map(fate_of, fighters)):
+    stands = [who.status not in GONE and (not who.effects or is_aware(who)) for who in fighters]
+    for place, target, side in _pairings(tactics, group, *stands):
         if plan := _plan(ctx, _in_outline(fighters[place]), target, side):
             plans.append(plan)
     return tuple(plans)
@@ -97,10 +104,10 @@ def plans_for(ctx: Context, tactics: Combat, group: tuple[str, ...]) -> tuple[Pl
 
 @lru_cache(maxsize=4096)
 def _pairings(
-    tactics: Combat, group: tuple[str, ...], *fates: str
+    tactics: Combat, group: tuple[str, ...], *stands: bool
 ) -> list[tuple[int, str, tuple[str, ...]]]:
     """Each one's place in `everyone`, their target and their own side."""
-    targets, party = opponents(tactics, *map(not_, fates)), tactics.party
+    targets, party = opponents(tactics, *stands), tactics.party
     return [
         (tactics.everyone.index(id), targets[id], party if id in party else tactics.foes)
         for id in group
@@ -137,7 +144,7 @@ def _plan(ctx: Context, me: Fighter, target: str, side: tuple[str, ...]) -> Plan
 @step
 def _shots(ctx: Context, me: Fighter) -> tuple[Shot, ...]:
     aims = [(w, take_aim(ctx, me, attack_roll(me, w, usual_skill(me, w)))) for w in arms(me)]
-    return tuple([Shot(me, weapon, weapon.damage, aim) for weapon, aim in aims])
+    return tuple([Shot(me, w, w.damage, w.reach != "adjacent", aim) for w, aim in aims])
 
 
 def _promise(shot: Shot) -> float:
@@ -165,18 +172,19 @@ def _in_outline(me: Fighter) -> Fighter:
     serves for many states."""
     if type(me) is not Crew:
         return _npc_in_outline(me)
-    return replace(
-        me,
-        effects=me.effects and _timeless(me.effects),
-        weapons=_topped_up(me.weapons),
-        armor=_worn(me.armor),
-        wounds=0,
-        health=1,
-        stress=1,
-        minimum_stress=1,
-        injuries=(),
-        lost=(),
-    )
+    effects = me.effects and _timeless(me.effects)
+    return _crew_in_outline(effects, _topped_up(me.weapons), _worn(me.armor), _bearing(me))
+
+
+@lru_cache(maxsize=4096)
+def _crew_in_outline(
+    effects: tuple[Effect, ...],
+    weapons: tuple[Weapon, ...],
+    armor: tuple[Armor, ...],
+    bearing: tuple[Any, ...],
+) -> Crew:
+    rest = dict(zip(_BEARING, bearing, strict=True))
+    return Crew(effects=effects, weapons=weapons, armor=armor, **rest)
 
 
 @lru_cache(maxsize=4096)
@@ -186,16 +194,14 @@ def _npc_in_outline(me: Fighter) -> Fighter:
     return the_one(replace(me, health=1) if isinstance(me, Foe) else me)
 
 
-@lru_cache(maxsize=1024)
-def _how_senseless(effects: tuple[Effect, ...]) -> str:
-    kinds = [effect.kind for effect in effects]
-    return _SENSELESS[next(filter(kinds.__contains__, _SENSELESS))]
-
-
 @lru_cache(maxsize=4096)
 def _timeless(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
-    kept = (effect for effect in effects if effect.kind not in _NO_BEARING)
-    return the_one(tuple([effect.having(since=0, until=None) for effect in kept]))
+    return tuple([_undated(effect) for effect in effects if effect.kind not in _NO_BEARING])
+
+
+@lru_cache(maxsize=1024)
+def _undated(effect: Effect) -> Effect:
+    return the_one(replace(effect, since=0, until=None))
 
 
 @lru_cache(maxsize=256)

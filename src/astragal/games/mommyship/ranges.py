@@ -74,11 +74,11 @@ def band_between(world: Reader, one: Record, other: Record) -> str:
 
 
 def set_band(ctx: Context, one: Record, other: Record, band: str) -> None:
-    if distance := ctx.find(Distance, _id(ctx, one, other)):
+    if distance := ctx.find(Distance, id := _id(ctx, one, other)):
         ctx.set(distance, band=band)
     elif band != "close" and one.id != other.id:
         pair = tuple(sorted((one.id, other.id)))
-        ctx.create(Distance(id=_id(ctx, one, other), scene=ctx.scene, pair=pair, band=band))
+        ctx.create(Distance(id=id, scene=ctx.scene, pair=pair, band=band))
 
 
 def _placed(band: str) -> str:
@@ -108,7 +108,8 @@ def check_reach(world: Reader, me: Fighter, other: Fighter) -> None:
 def step_up_to(ctx: Context, me: Fighter, other: Fighter) -> None:
     if band_between(ctx, me, other) != "adjacent" and this_round(ctx):
         set_band(ctx, me, other, "adjacent")
-        ctx.set(me, cover=0)
+        if ctx.now(me).cover:
+            ctx.set(me, cover=0)
 
 
 def _spend_move(ctx: Context, me: Fighter, doing: str) -> None:

@@ -35,7 +35,7 @@ DIE_READ = Moment[Outcome]("a d100 has been read")
 ROLL_FAILED = Moment[Outcome]("the kept d100 has failed")
 
 
-class Reading(Struct, frozen=True):
+class Reading(Struct, frozen=True, cache_hash=True):
     """`digit` is what a Rest Save would shed, and is 0 for any other roll."""
 
     result: Outcome

@@ -1,6 +1,5 @@
 """How a simulated fight goes."""
 
-from functools import lru_cache
 from typing import Annotated, TypeVar, cast
 
 from astragal.games.mommyship.attacks import STOPPED, goes_ahead, hit_from, use_up
@@ -33,7 +32,6 @@ from astragal.rules import (
     Outcome,
     Reader,
     end_of,
-    is_due,
     mark_turn,
     next_round,
     pass_time,
@@ -77,7 +75,11 @@ class MommyshipTactics(Combat, frozen=True, kw_only=True):
         return moves + [then(_roll_for_order)] * (self.strict and not in_order)
 
     def round(self, ctx: Context) -> Moves:
-        return _round(self, _acting_together(ctx, self.everyone))
+        return _round(ctx, self)
+
+    def aftermath(self, world: Reader) -> Moves:
+        fighters = world.read_each(Fighter, self.everyone)
+        return [then(_turn_over, w.id) for w in fighters if UNDER_THE_CUP.cases(w) and w.present]
 
     def fallen(self, world: Reader, who: str) -> str:
         return fate_of(world.read(Fighter, who))
@@ -115,7 +117,7 @@ def _on_the_field(who: Fighter) -> Fighter:
 
 
 def _finish_round(ctx: Context, tactics: MommyshipTactics) -> Moves:
-    *turns, end = _round(tactics, _acting_together(ctx, tactics.everyone))
+    *turns, end = _round(ctx, tactics)
     return [*turns, then(land_held_hits), end]
 
 
@@ -131,16 +133,12 @@ def _roll_for_order(ctx: Context) -> None:
 # A round
 
 
-@lru_cache(maxsize=256)
-def _round(tactics: MommyshipTactics, groups: tuple[tuple[str, ...], ...]) -> tuple[Move, ...]:
-    return *[then(_commit, tactics, group) for group in groups], then(_end_round, tactics)
-
-
 @step
-def _acting_together(ctx: Context, everyone: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
-    fight = read_round(ctx)
+def _round(ctx: Context, tactics: MommyshipTactics) -> tuple[Move, ...]:
+    fight, everyone = read_round(ctx), tactics.everyone
     waiting = tuple(turn.id for turn in fight.order if turn.id in everyone and not turn.done)
-    return tuple((id,) for id in waiting) if fight.phase == IN_ORDER else (waiting,)
+    groups = [(id,) for id in waiting] if fight.phase == IN_ORDER else [waiting]
+    return *[then(_commit, tactics, group) for group in groups], then(_end_round)
 
 
 def _commit(ctx: Context, tactics: MommyshipTactics, group: tuple[str, ...]) -> Moves:
@@ -156,14 +154,14 @@ def _act(ctx: Context, plans: tuple[Plan, ...]) -> Moves:
             ctx.start(plan.action, ctx.read(Fighter, plan.who), **dict(plan.inputs))
             continue
         shot = plan.shot
-        me, weapon = shot.me, shot.weapon
+        me = shot.me
         result, hit = _roll_to_hit(ctx, shot)
         if result is STOPPED:
             _flee(ctx, ctx.now(me))
             continue
         if plan.closing_in:
             step_up_to(ctx, me, Fighter(id=plan.target))
-        use_up(ctx, me, weapon, weapon.reach != "adjacent")
+        use_up(ctx, me, shot.weapon, shot.ranged)
         if hit:
             landing.append(then(_land, plan.target, hit))
         else:
@@ -189,8 +187,7 @@ def _roll_to_hit(ctx: Context, shot: Shot) -> tuple[Outcome, Hit | None]:
 
 @step
 def _hit(ctx: Context, shot: Shot, result: Outcome) -> Hit:
-    ranged = shot.weapon.reach != "adjacent"
-    return hit_from(ctx, shot.me, shot.weapon, shot.dice, ranged, result, False)
+    return hit_from(ctx, shot.me, shot.weapon, shot.dice, shot.ranged, result, False)
 
 
 def _land(ctx: Context, target: str, hit: Hit) -> None:
@@ -198,14 +195,11 @@ def _land(ctx: Context, target: str, hit: Hit) -> None:
         land(ctx, who, hit)
 
 
-def _end_round(ctx: Context, tactics: MommyshipTactics) -> Moves:
-    bearers = [who for who in ctx.all(Affected) if who.effects and who.present]
-    if is_due(ctx, bearers, SOON):
-        pass_time(ctx, ROUND)
-    if "round" in [effect.ends for who in bearers for effect in who.effects]:
+def _end_round(ctx: Context) -> None:
+    pass_time(ctx, ROUND, if_due_in=SOON)
+    if "round" in [effect.ends for who in ctx.all(Affected) for effect in who.effects]:
         end_of(ctx, "round")
     _clear_the_board(ctx)
-    return [then(_turn_over, id) for id in tactics.everyone] if tactics.verdict(ctx) else None
 
 
 @step
@@ -215,5 +209,4 @@ def _clear_the_board(ctx: Context) -> None:
 
 
 def _turn_over(ctx: Context, id: str) -> None:
-    if (who := ctx.read(Fighter, id)).present and UNDER_THE_CUP.cases(who):
-        lift_the_cup(ctx, who)
+    lift_the_cup(ctx, ctx.read(Fighter, id))

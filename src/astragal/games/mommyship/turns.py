@@ -58,7 +58,10 @@ def has_fallen(world: Reader, who: Fighter) -> bool:
 
 
 def is_aware(who: Fighter) -> bool:
-    return not who.effects or _SENSELESS_IDS.isdisjoint(map(_KIND, who.effects))
+    for effect in who.effects:  # noqa: SIM110 - quicker than `all`, and asked most
+        if effect.kind in _SENSELESS_IDS:
+            return False
+    return True
 
 
 def helpless(_: Reader, who: Fighter) -> str | None:

@@ -31,4 +31,4 @@ def plain_move(
         if held:
             holder = ctx.create(kind())
             ctx.create(Claim(id=f"of-{holder.id}", holder=holder.id, target=me.id, reason="A debt"))
-    ctx.settle_on(MoveRoll(me.id, (me.id,), ride, hostile=True, modifier=modifier))
+    ctx.settle_sum(MoveRoll(me.id, (me.id,), ride, hostile=True, modifier=modifier))

@@ -90,7 +90,7 @@ def roll_for(ctx: Context, me: Changed, attempt: Attempt, modifier: int) -> Outc
     ROLLING(ctx, me, attempt)
     others = (attempt.against, attempt.flank, attempt.beneficiary)
     affects = (me.id, PACK, *(who.id for who in others if who), *attempt.also_affects)
-    return ctx.settle_on(MoveRoll(me.id, affects, modifier=modifier))
+    return ctx.settle_sum(MoveRoll(me.id, affects, modifier=modifier))
 
 
 def conclude(ctx: Context, me: Changed, attempt: Attempt, result: Outcome) -> Made:

@@ -67,7 +67,7 @@ def take_the_pulse(ctx: Context, me: Changed) -> None:
     sources = [Modifier("Heart", heart, "the Territory’s")]
     ctx.declare("Take the Pulse", f"Heart {signed(heart)}", dice=dice_for(heart), modifiers=sources)
     ctx.set(pack(ctx), pulse_due=False)
-    result = ctx.settle_on(MoveRoll(me.id, (PACK, TERRITORY), may_ride=False, modifier=heart))
+    result = ctx.settle_sum(MoveRoll(me.id, (PACK, TERRITORY), may_ride=False, modifier=heart))
     ctx.tell(box_of(ctx, "pulse").says(result.key), rule="MO-R24")
     if result is COSTLY_HIT:
         tick(ctx, needs_doing(ctx))
