@@ -44,7 +44,7 @@ State = dict[str, Any]
 ROSTER = "\0"
 MOST_LEAVES = 100_000
 FEW_WAYS = 1_000
-TRIAL = 200
+TRIAL = 500
 """A step that has had so many more misses than hits is no longer remembered."""
 STRANGERS = 100
 """Nor is one that has had new arguments so many times more than three for each hit."""
