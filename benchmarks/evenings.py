@@ -21,7 +21,7 @@ from math import ceil
 from pathlib import Path
 from time import process_time
 
-from astragal.analysis.garbage import collect_seldom
+from astragal.analysis.garbage import collect_briefly
 from astragal.dice.sources import RandomDice
 from astragal.errors import Refusal
 from astragal.exchange.script_files import read_script
@@ -124,7 +124,7 @@ def evening(path, options):
     with closing(Database(IN_MEMORY)) as database:
         table = Table(database, RandomDice(script.seed), lambda: str(next(tokens)), lambda: NOON)
         runner = Timing(table, game, set_up(table, game, script), options)
-        collect_seldom()  # as a server does
+        collect_briefly()  # as a server does
         for number, step in enumerate(script.step, 1):
             if not all(check.met for check in runner.play(number, step)):
                 sys.exit(f"Step {number} of {path} does not go as it expects.")

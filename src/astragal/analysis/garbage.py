@@ -3,10 +3,13 @@
 import gc
 
 
-def collect_seldom() -> None:
-    """Call once all is loaded. Odds and pages make many small objects and few cycles, and at
-    Python's own thresholds each full collection stalls every table while it looks through the
-    games' code."""
+def collect_briefly() -> None:
+    """Call once all is loaded. Odds and pages make many small objects and few cycles, and a
+    collection stalls every table while it looks through them.
+
+    So the old are seldom looked at. The young must be, often: Python counts what is made less what
+    is freed, so under a high threshold all that pages keep would come to be young at once.
+    """
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 1, 300)
+    gc.set_threshold(1_000, 1, 10_000)

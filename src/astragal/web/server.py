@@ -12,7 +12,7 @@ from typing import Literal
 import uvicorn
 from starlette.applications import Starlette
 
-from astragal.analysis.garbage import collect_seldom
+from astragal.analysis.garbage import collect_briefly
 from astragal.analysis.workers import cores
 from astragal.errors import Refusal
 from astragal.table import Database, Lobby, Table
@@ -64,7 +64,7 @@ def serve(
         with suppress(KeyboardInterrupt), closing(table.database):
             if workers == 1:
                 ready = server(table, listener, origins, bot, public, proxies)
-                collect_seldom()
+                collect_briefly()
                 ready.run(sockets=[listener])
                 return
             table.database.close()
@@ -86,7 +86,7 @@ def _work(
     keep_keys_out_of_logs()
     with suppress(KeyboardInterrupt), closing(Database(database)) as opened:
         app = create_app(Table(opened, limits=limits()), doors(), bot, max(1, cores() // of))
-        collect_seldom()
+        collect_briefly()
         _uvicorn(app, lifespan="on").run(sockets=[listener])
 
 
