@@ -2,7 +2,8 @@
 
 The sides are the first four characters of each game's ready table, and its foes, repeated to make
 four. Each figure is from fresh processes, so it includes warming up. The first table is in CPU
-time. The second is in wall time, with the workers' start, and needs two idle cores.
+time, and the games take turns, so that a slow spell of the machine falls on them all. The second is
+in wall time, with the workers' start, and needs two idle cores.
 """
 
 import sys
@@ -17,7 +18,7 @@ from astragal.analysis.simulation import simulate
 from astragal.analysis.workers import Workers
 from astragal.rules.game import find_game, installed_games
 
-FIGHTS = 1000
+FIGHTS, RUNS, PAIRS = 1000, 15, 5
 SECONDS = 20
 """About how long one worker is given, so that starting it counts for little."""
 
@@ -58,24 +59,31 @@ def on_workers(count, fight, fights):
         return fights / (time.perf_counter() - began), report
 
 
-def main():
-    speeds = {}
-    print("| Game | Fights per CPU second | Mean rounds |\n|-|-|-|")
-    for id in sys.argv[1:] or [game.id for game in installed_games() if game.tactics]:
-        runs = []
-        for _ in range(3):
-            with fresh(1) as process:
-                runs.append(process.submit(rate, id).result())
-        speeds[id], rounds = sorted(runs)[1]
-        print(f"| {id} | {speeds[id]:,.0f} | {rounds:.1f} |", flush=True)
+def two_over_one(fight, fights):
+    (one, alone), (two, shared) = (on_workers(count, fight, fights) for count in (1, 2))
+    if alone != shared:
+        sys.exit(f"{fight.game}: two workers gave another report than one")
+    return two / one
 
-    print("\n| Game | Fights | A second on one worker | On two | Ratio |\n|-|-|-|-|-|")
+
+def main():
+    ids = sys.argv[1:] or [game.id for game in installed_games() if game.tactics]
+    speeds, runs = {}, {id: [] for id in ids}
+    for id in ids * RUNS:
+        with fresh(1) as process:
+            runs[id].append(process.submit(rate, id).result())
+    print("| Game | Fights per CPU second, median | Slowest | Fastest | Mean rounds |\n|-|-|-|-|-|")
+    for id in ids:
+        speeds[id], rounds = sorted(runs[id])[RUNS // 2]
+        rates = speeds[id], min(runs[id])[0], max(runs[id])[0]
+        print("|", id, *(f"| {each:,.0f}" for each in rates), f"| {rounds:.1f} |", flush=True)
+
+    print("\n| Game | Fights | Two workers over one, median | Each pair |\n|-|-|-|-|")
     for id, speed in speeds.items():
         fight, fights = four_on_four(id), FIGHTS * max(1, round(speed * SECONDS / FIGHTS))
-        (one, alone), (two, shared) = (on_workers(count, fight, fights) for count in (1, 2))
-        if alone != shared:
-            sys.exit(f"{id}: two workers gave another report than one")
-        print(f"| {id} | {fights:,} | {one:,.0f} | {two:,.0f} | {two / one:.2f} |", flush=True)
+        ratios = sorted(two_over_one(fight, fights) for _ in range(PAIRS))
+        each = ", ".join(f"{ratio:.2f}" for ratio in ratios)
+        print(f"| {id} | {fights:,} | {ratios[PAIRS // 2]:.2f} | {each} |", flush=True)
 
 
 if __name__ == "__main__":
