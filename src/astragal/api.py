@@ -130,10 +130,10 @@ def subject(
     named = bool(inputs) or (bool(rest) and _is_name(rest[0]))
     if _is_name(first) and (not die or (named and first.lower() in _game_names(bool(inputs)))):
         # Imported here so that plain notation loads no game.
-        from astragal.analysis.core_rolls import find_roll, names_a_roll
+        import astragal.analysis.core_rolls as core_rolls
 
-        if not die or inputs or not comments or names_a_roll(first, rest[0]):
-            return find_roll(first, rest, inputs, house)
+        if not die or inputs or not comments or core_rolls.names_a_roll(first, rest[0]):
+            return core_rolls.find_roll(first, rest, inputs, house)
     _refuse_house(house)
     if inputs:
         raise Refusal(

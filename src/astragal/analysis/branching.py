@@ -5,7 +5,7 @@ is unwound, and run again once for each thing that could come next. A step is so
 its caller, once, so that its caller runs again only for each different result.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import Enum
 from typing import Any, NoReturn, TypeVar, cast
@@ -13,7 +13,7 @@ from typing import Any, NoReturn, TypeVar, cast
 from msgspec import Struct
 
 from astragal.analysis.footprints import Solution, Solutions
-from astragal.analysis.graph import Choose, Node, Replies, either, results, then
+from astragal.analysis.graph import Choose, Node, Pick, Replies, either, results, then
 from astragal.analysis.world import Did as Did
 from astragal.analysis.world import World
 from astragal.dice.unread import Unread
@@ -55,7 +55,15 @@ def _as_node(end: Any) -> Node:
 
 
 def _by_value(kind: type) -> bool:
-    return not issubclass(kind, Did | Enum) and kind.__eq__ is not object.__eq__
+    return not issubclass(kind, (Did, Enum)) and kind.__eq__ is not object.__eq__
+
+
+def _as_it_is(value: object) -> list[object]:
+    return [value]
+
+
+def _kept_or_rerolled(reading: object) -> list[object]:
+    return [(reading, False), (reading, True)]
 
 
 class Branch(BaseException):
@@ -204,6 +212,17 @@ class Branching(Context):
         if node is None:
             options = list(map(_as_node, self._each(rule, args, world, drawn, answers)))
             return Choose(sign, options) if sign else Replies.of(options)
+        worth_trying = self._depth and rule not in self._looking
+        if isinstance(node, Pick) and worth_trying:
+            readings = node.rerolls.readings
+            if worlds := self._hands_on(rule, args, world, drawn, readings, _kept_or_rerolled):
+                self._spend(2 * len(readings))
+                handed = {
+                    (reading, again): reading if after is world else Did(reading, after)
+                    for again, after in zip((False, True), worlds, strict=True)
+                    for reading in readings
+                }
+                return then(node, handed, {})
         if not isinstance(node, Dist):
             firsts, last, after = results(node), {}, {}
             ends = self._each(rule, args, world, drawn, firsts)
@@ -214,9 +233,13 @@ class Branching(Context):
                     last[first] = end
             return then(node, last, after)
 
-        worth_trying = self._depth and len(node.weights) >= MANY and rule not in self._looking
-        if worth_trying and self._hands_on(rule, args, world, drawn, node):
-            return node
+        if worth_trying and len(node.weights) >= MANY:
+            worlds = self._hands_on(rule, args, world, drawn, node.weights, _as_it_is)
+            if worlds == [world]:
+                self._spend(len(node.weights))
+                return node
+            if worlds:
+                self._looking.add(rule)
         done: dict[Any, int] = {}
         deeper: list[tuple[int, Any]] = []
         ends = self._each(rule, args, world, drawn, node.weights)
@@ -228,23 +251,32 @@ class Branching(Context):
         return either(done, deeper) if deeper else Dist(done, node.total)
 
     def _hands_on(
-        self, rule: Rule, args: tuple[Any, ...], world: World, drawn: list[Any], node: Dist[Any]
-    ) -> bool:
-        """Whether the step ends by giving back, unread, what it draws next. A stand-in cannot tell
-        if it is compared by identity, so this is only for things that are compared by value."""
-        kinds = {*map(type, node.weights)}
+        self,
+        rule: Rule,
+        args: tuple[Any, ...],
+        world: World,
+        drawn: list[Any],
+        values: Iterable[Any],
+        ways: Callable[[Unread], Iterable[Any]],
+    ) -> list[World]:
+        """If the step ends by giving back, unread, the value that it draws next: the world that it
+        leaves for each of the `ways` to draw that. A stand-in cannot tell if it is compared by
+        identity, so this is only for things that are compared by value."""
+        kinds = {*map(type, values)}
         if kinds != {int} and (len(kinds) > 1 or not _by_value(*kinds)):
-            return False
-        unread = Unread()
-        self._drawn, self._world, self._certain = iter([*drawn, unread]), world, []
-        try:
-            if rule(self, *args) is unread and self._world is world:
-                self._spend(len(node.weights))
-                return True
-        except (TypeError, Branch, End):
-            pass
-        self._looking.add(rule)
-        return False
+            return []
+        unread, worlds = Unread(), []
+        for way in ways(unread):
+            self._drawn, self._world, self._certain = iter([*drawn, way]), world, []
+            try:
+                handed = rule(self, *args) is unread
+            except (TypeError, Branch, End):
+                handed = False
+            if not handed:
+                self._looking.add(rule)
+                return []
+            worlds.append(self._world)
+        return worlds
 
     def _spend(self, runs: int) -> None:
         self.left -= runs

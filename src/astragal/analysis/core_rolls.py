@@ -43,8 +43,10 @@ def find_action(game: str, words: Sequence[str]) -> tuple[Game, Action]:
     if not words:
         rolls = listing((f"“{found.id} {roll.id}”" for roll in found.rolls), "or")
         raise Refusal(f"{quote(game)} is a game, not a roll; write {rolls}.")
-    action = next((roll for roll in found.rolls if roll.id == words[0].lower()), None)
-    if action is None:
+    for action in found.rolls:
+        if action.id == words[0].lower():
+            break
+    else:
         raise unknown(f"{found.id} roll called", words[0], [roll.id for roll in found.rolls])
     if len(words) > 1:
         raise Refusal(

@@ -1,6 +1,6 @@
 """Verdicts on rolls: a call of a plain function for each result, in place of a run of the rule."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -76,7 +76,7 @@ class Judging(Branching):
 
     def _end_by(self, verdict: Rule, roll: Rule, args: tuple[Any, ...], action: Action) -> End:
         """Every outcome that a step's results give, with the world as it is now."""
-        node, world = self._solved(_bare(roll), args), self._world
+        node = self._solved(_bare(roll), args)
         firsts = node.weights if type(node) is Dist else results(node)
         self._spend(len(firsts) // 4)
         outcomes: list[Any] = [
@@ -87,9 +87,11 @@ class Judging(Branching):
             node = merged(outcomes, node.weights.values(), node.total)
         else:
             node = then(node, dict(zip(firsts, outcomes, strict=True)), {})
-        ends = {
-            o: o if o is BEYOND else Did(action.outcome(o.key).key, world) for o in set(outcomes)
-        }
+        return self._end_in(node, set(outcomes), action)
+
+    def _end_in(self, node: Node, outcomes: Iterable[Any], action: Action) -> End:
+        world = self._world
+        ends = {o: o if o is BEYOND else Did(action.outcome(o.key).key, world) for o in outcomes}
         return End(Deeper(then(node, ends, {})))
 
     def _only_chance(self, node: Dist[Any]) -> Dist[Any] | None:

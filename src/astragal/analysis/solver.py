@@ -181,9 +181,13 @@ class Solver(Judging):
             self.settle(outcome.key)
             return outcome  # type: ignore[no-any-return]
         if self.lets_pass:
-            raise Branch(unswayed(roll))
-        says = [say for opening in roll.openings for say in opening.says(self, roll)]
-        raise Branch(swayed(roll, says, self._action))
+            outcomes = unswayed(roll)
+        else:
+            says = [say for opening in roll.openings for say in opening.says(self, roll)]
+            outcomes = swayed(roll, says, self._action)
+        if self._consequences or self._depth:
+            raise Branch(outcomes)
+        raise self._end_in(outcomes, outcomes.weights, self._action)
 
     def duration(self, roll: Callable[..., int], *args: Any) -> int:
         if self._rolls_durations or self._world.behind:

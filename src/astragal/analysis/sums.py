@@ -2,7 +2,8 @@
 dice at once.
 
 What follows from a fall is one whole number, with a field for each outcome's weight and their
-worth above them all. So adding mixes distributions, and a shift gives what they are compared by.
+worth above them all. So adding mixes distributions, and with the fields filled in they compare by
+worth.
 """
 
 from collections.abc import Iterator, Sequence
@@ -67,18 +68,18 @@ class _Weighing:
             known = self._ends.get
             best = [known(total + added) or self._end(total + added) for total in self._totals]
         else:
-            say, top = self._says[turn], self._top
+            say, weights = self._says[turn], (1 << self._top) - 1
             best = self._from(turn + 1, used, added)
             for sway in say.sways:
                 if sway.kind in used:
                     continue
                 after = self._from(turn + 1, used | {sway.kind}, added + sway.amount)
                 for option in self._rerolling(sway.dice, after) if sway.dice else [after]:
-                    pairs = zip(best, option, strict=True)
+                    pairs = zip(best, option)  # noqa: B905 (strict takes longer than this)
                     if say.wants == "failure":
-                        best = [new if new >> top < old >> top else old for old, new in pairs]
+                        best = [new if new | weights < old else old for old, new in pairs]
                     else:
-                        best = [new if new >> top > old >> top else old for old, new in pairs]
+                        best = [new if new > old | weights else old for old, new in pairs]
         self._known[turn, used, added] = best
         return best
 

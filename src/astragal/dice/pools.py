@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement, product
-from math import comb, factorial, prod
+from math import comb, factorial
 from operator import add, sub
 from typing import TYPE_CHECKING, Any
 
@@ -44,20 +44,27 @@ class Die:
     def tally(self, counts: tuple[int, ...]) -> "Tally":
         return self._tallies.get(counts) or self._tallies.setdefault(counts, Tally(self, counts))
 
-    def falls(self, count: int, worth: Sequence[Sequence[Any]] = ()) -> list[tuple[Any, int]]:
+    def falls(self, count: int, worth: Sequence[int] = ()) -> list[tuple[Any, int]]:
         """Every way that so many dice can fall among the classes, with its weight: as a count for
-        each class or, where `worth[class][count]` is given, as the sum of those."""
+        each class or, given what a die of each class is `worth`, as their total."""
         afford(comb(count + len(self.classes) - 1, count), count, self)
-        worth = worth or [list(zip(range(count + 1)))] * len(self.classes)
-        *first, (last, faces) = zip(worth, self.classes.values(), strict=True)
-        rows = [(last[0] * 0, count, 1)]
-        for each, sides in first:
+        *first, faces = self.classes.values()
+        rows: list[tuple[Any, int, int]] = [(0 if worth else (), count, 1)]
+        for at, sides in enumerate(first):
             rows = [
-                (so_far + each[n], left - n, weight * comb(left, n) * sides**n)
-                for so_far, left, weight in rows
+                (
+                    so_far + (worth[at] * n if worth else (n,)),
+                    left - n,
+                    w * comb(left, n) * sides**n,
+                )
+                for so_far, left, w in rows
                 for n in range(left + 1 if sides else 1)
             ]
-        return [(so_far + last[n], w * faces**n) for so_far, n, w in rows if faces or not n]
+        return [
+            (so_far + (worth[-1] * n if worth else (n,)), w * faces**n)
+            for so_far, n, w in rows
+            if faces or not n
+        ]
 
     def showing(self, faces: Iterable[int]) -> "Thrown":
         return Thrown(self, tuple(faces))
@@ -150,10 +157,13 @@ def throws(die: Die, count: int) -> Dist[tuple[int, ...]]:
     """The exact distribution of so many faces, lowest first."""
     afford(comb(count + die.sides - 1, count), count, die)
     orders = factorial(count)
-    weights = {
-        faces: orders // prod(map(factorial, map(faces.count, set(faces))))
-        for faces in combinations_with_replacement(range(die.first, die.last + 1), count)
-    }
+    weights = {}
+    for faces in combinations_with_replacement(range(die.first, die.last + 1), count):
+        weight, last, run = orders, None, 0
+        for face in faces:
+            run = run + 1 if face == last else 1
+            weight, last = weight // run, face
+        weights[faces] = weight
     return Dist(weights, die.sides**count)
 
 

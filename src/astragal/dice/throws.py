@@ -6,8 +6,8 @@ totals are written as the digits of one number, its code, and pools are added by
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import compress, product, starmap
-from math import lcm
-from operator import mul
+from math import lcm, prod
+from operator import getitem, itemgetter, mul
 from struct import unpack
 from typing import Generic, TypeVar
 
@@ -19,6 +19,7 @@ T = TypeVar("T")
 Pools = tuple[tuple[Die, int], ...]
 Coded = list[tuple[int, int]]
 """Codes, each with its weight."""
+_WEIGHT = itemgetter(1)
 
 
 class Totals(Generic[T]):
@@ -30,7 +31,10 @@ class Totals(Generic[T]):
 
     def __init__(self, pools: Pools, classes: Sequence[str], read: Callable[..., T]) -> None:
         self.pools, self._read, self._first = pools, read, pools[0][0]
-        self._digits = {c: 1 + sum([n for die, n in pools if c in die.classes]) for c in classes}
+        self._digits = dict.fromkeys(classes, 1)
+        for die, count in pools:
+            for name in self._digits.keys() & die.classes:
+                self._digits[name] += count
         self._place: dict[str, int] = {}
         self.size = self._block = 1
         high_to_low = sorted(classes, key=self._first.classes.__contains__)
@@ -54,7 +58,7 @@ class Totals(Generic[T]):
             if count == 1:
                 coded = [face for face in zip(places, die.classes.values(), strict=True) if face[1]]
             else:
-                coded = die.falls(count, [[p * n for n in range(count + 1)] for p in places])
+                coded = die.falls(count, places)
             self._thrown[die, count] = coded
         return coded
 
@@ -113,7 +117,7 @@ class Totals(Generic[T]):
                 shares += filter(None, weights)
             else:
                 readings.append(reading)
-                shares.append(die.sides**count * sum([weight for _, weight in coded]))
+                shares.append(die.sides**count * sum(map(_WEIGHT, coded)))
         return merged(readings, shares, sum(shares))
 
     def odds_after(self, kept: int, counts: tuple[int, ...]) -> Dist[T]:
@@ -133,7 +137,7 @@ def added(coded: Coded, faces: Coded, count: int, size: int) -> Sequence[int]:
 
     The weights lie side by side in one long number, so a die is a few shifts and sums of that.
     """
-    total = sum([weight for _, weight in coded]) * sum([weight for _, weight in faces]) ** count
+    total = sum(map(_WEIGHT, coded)) * sum(map(_WEIGHT, faces)) ** count
     words = total.bit_length() // 64 + 1
     packed = sum([weight << 64 * words * code for code, weight in coded])
     (nearest, most), *others = [(64 * words * code, weight) for code, weight in faces]
@@ -167,10 +171,11 @@ class Rerolls(Generic[T]):
         self._totals, sizes = totals, [count for _, count in totals.pools]
         self._picks, self._up_to = cheapest_first(sizes, up_to), up_to
         self._reading = totals.readings()
-        self._readings = dict.fromkeys(self._reading.values())
-        final = set(filter(stands, self._readings))
+        self.readings = dict.fromkeys(self._reading.values())
+        final = set(filter(stands, self.readings))
         self._final = {code for code, reading in self._reading.items() if reading in final}
-        self._scale = lcm(*[die.sides for die, _ in totals.pools]) ** up_to
+        self._sides = [die.sides for die, _ in totals.pools]
+        self._scale = lcm(*self._sides) ** up_to
         self._fresh = [self._thrown_again(pick) for pick in self._picks]
 
         self._ladders: list[list[list[int]]] = []
@@ -182,19 +187,21 @@ class Rerolls(Generic[T]):
             afford(len(self._weights) * len(falls))
             self._weights = [w * weight for w in self._weights for weight, _ in falls]
             self._ladders.append([ladder for _, ladder in falls])
+        self._rungs: list[list[Sequence[int]]] = [
+            [*zip(*each, strict=True)] for each in self._ladders
+        ]
 
-    def _kept(self, pick: tuple[int, ...]) -> list[int]:
+    def _kept(self, pick: tuple[int, ...]) -> Sequence[int]:
         """For each first throw, the code of the dice kept; below 0 if too few."""
-        kept = [0]
-        for ladders, count in zip(self._ladders, pick, strict=True):
-            rungs = [ladder[count] for ladder in ladders]
+        kept, *others = map(getitem, self._rungs, pick)
+        for rungs in others:
             kept = [code + more for code in kept for more in rungs]
         return kept
 
     def _thrown_again(self, pick: tuple[int, ...]) -> Coded:
         coded = self._totals.together(pick)
-        scale = self._scale // sum([weight for _, weight in coded])
-        return [(code, weight * scale) for code, weight in coded]
+        scale = self._scale // prod(map(pow, self._sides, pick))
+        return coded if scale == 1 else [(code, weight * scale) for code, weight in coded]
 
     def _falls(
         self, die: Die, count: int, classes: Sequence[str], up_to: int
@@ -212,7 +219,7 @@ class Rerolls(Generic[T]):
 
     @property
     def results(self) -> list[tuple[T, bool]]:
-        return [(reading, again) for again in (False, True) for reading in self._readings]
+        return [(reading, again) for again in (False, True) for reading in self.readings]
 
     def best(self, worth: Mapping[tuple[T, bool], int]) -> Dist[tuple[T, bool]]:
         """With the pick of highest mean worth, and the cheapest on a tie."""
@@ -251,7 +258,9 @@ class Rerolls(Generic[T]):
         picks = [place[pick] for pick, _ in throws]
         return self._taking(self._kept(self._picks[0]), picks, [code for _, code in throws])
 
-    def _taking(self, first: list[int], picks: list[int], left: list[int]) -> Dist[tuple[T, bool]]:
+    def _taking(
+        self, first: Sequence[int], picks: list[int], left: list[int]
+    ) -> Dist[tuple[T, bool]]:
         """For each first throw: its code, the pick, and the code that this leaves."""
         kept: list[dict[int, int]] = [{} for _ in self._picks]
         final = self._final

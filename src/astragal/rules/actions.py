@@ -151,8 +151,8 @@ class Action:
     @cached_property
     def _naming_records(self) -> dict[str, Input]:
         """The inputs that the rule does not receive as they are stored."""
-        inputs = {name: parameter.input for name, parameter in self.parameters.items()}
-        return {name: i for name, i in inputs.items() if type(i).resolve is not Input.resolve}
+        inputs = self.parameters.values()
+        return {p.name: p.input for p in inputs if type(p.input).resolve is not Input.resolve}
 
 
 def action(
