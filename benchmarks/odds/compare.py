@@ -2,6 +2,9 @@
 
 Each sample is the CPU time of one answer in a fresh process, after its imports. The libraries take
 turns, and each figure is the median for that library's fastest way. Answers must be equal.
+
+Every library is given its numbers ready to use. The last rows time two small cases again through
+`astragal.odds`, which first finds the roll by name and checks what it is given.
 """
 
 import gc
@@ -17,6 +20,7 @@ from time import process_time
 
 OURS, PEERS = "astragal", ("icepool", "dyce")
 PATIENCE = 20
+BY_NAME = ", by name"
 TITLES = {
     "pool": "Werewolf: pool 10, Rage 3, Difficulty 4",
     "big pool": "Werewolf: pool 20, Rage 5, Difficulty 4",
@@ -39,8 +43,13 @@ def in_lowest_terms(answer):
     return [(key, Fraction(weight) / total) for key, weight in pairs]
 
 
+def ways_of(library, case):
+    cases, plain = import_module(f"with_{library}"), case.removesuffix(BY_NAME)
+    return [cases.BY_NAME[plain]] if library == OURS and plain != case else cases.CASES[plain]
+
+
 def sample(library, case, way):
-    work = import_module(f"with_{library}").CASES[case][int(way)]
+    work = ways_of(library, case)[int(way)]
     gc.collect()  # or the imports' garbage would be charged to whichever answer met it
     began = process_time()
     answer = work()
@@ -53,9 +62,7 @@ def sample(library, case, way):
 def measure(case, samples):
     """Each library's time, or None if it ran out of patience."""
     ways = [
-        (library, way)
-        for library in (OURS, *PEERS)
-        for way in range(len(import_module(f"with_{library}").CASES[case]))
+        (library, way) for library in (OURS, *PEERS) for way in range(len(ways_of(library, case)))
     ]
     times, answers = defaultdict(list), set()
     for _ in range(samples):
@@ -80,16 +87,22 @@ def shown(ms):
     return f"over {PATIENCE} s" if ms is None else f"{ms:.3g}" if ms < 100 else f"{ms:.0f}"
 
 
+def row(title, case, samples):
+    times = measure(case, samples)
+    lead = min(filter(None, map(times.get, PEERS))) / times[OURS]
+    print(f"| {title} | {' | '.join(map(shown, times.values()))} | {lead:.3g} |", flush=True)
+    return lead
+
+
 def main(samples=15, *cases):
     names = " | ".join(f"{peer} {version(peer)}" for peer in PEERS)
     print(f"| Case | Astragal, ms | {names} | Times as fast |\n|-|-|-|-|-|")
-    leads = []
-    for case in cases or TITLES:
-        times = measure(case, int(samples))
-        leads.append(min(filter(None, map(times.get, PEERS))) / times[OURS])
-        figures = " | ".join(map(shown, times.values()))
-        print(f"| {TITLES[case]} | {figures} | {leads[-1]:.3g} |", flush=True)
-    print(f"\nGeometric mean: {geometric_mean(leads):.1f} times as fast.")
+    cases, samples = cases or TITLES, int(samples)
+    leads = [row(TITLES[case], case, samples) for case in cases]
+    print(f"\nGeometric mean: {geometric_mean(leads):.1f} times as fast.\n")
+    for case in import_module(f"with_{OURS}").BY_NAME:
+        if case in cases:
+            row(TITLES[case] + BY_NAME, case + BY_NAME, samples)
 
 
 if __name__ == "__main__":

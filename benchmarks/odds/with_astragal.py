@@ -4,9 +4,9 @@ from functools import partial
 from operator import sub
 
 import astragal
-import astragal.analysis.core_rolls
 import astragal.analysis.sweeps
 import astragal.api
+from astragal.analysis.core_rolls import EmptyTable
 from astragal.analysis.exact_fights import Chain
 from astragal.analysis.fights import Fight
 from astragal.analysis.odds import BUDGET
@@ -20,7 +20,14 @@ from astragal.games.d6.tactics import D6Tactics
 from astragal.rules.game import find_game
 
 W5, D6, MOONS = map(find_game, ("w5", "d6", "moons"))
-test = partial(astragal.odds, "w5 test")
+MOVE = {"modifier": 1, "world": True, "ride": True, "lean": True}
+
+
+def core_roll(game, **inputs):
+    return EmptyTable(game, game.rolls[0], {}).odds(inputs)
+
+
+test = partial(core_roll, W5, harmful=False, reroll="none")
 
 
 def grid():
@@ -65,9 +72,13 @@ CASES = {
     "grid": [grid],
     "margin": [margin],
     "duel": [duel],
-    "move": [partial(astragal.odds, "moons move", modifier=1, world=True, ride=True, lean=True)],
+    "move": [partial(core_roll, MOONS, **MOVE)],
     **{
         dice: [partial(notation, dice)]
         for dice in ("4d6kh3", "20d10kh5", "100d6", "10d6!", "50d20kh10")
     },
+}
+BY_NAME = {
+    "pool": partial(astragal.odds, "w5 test", pool=10, rage=3, difficulty=4),
+    "move": partial(astragal.odds, "moons move", **MOVE),
 }

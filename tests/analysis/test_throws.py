@@ -15,7 +15,7 @@ from astragal.analysis.policies import POLICIES
 from astragal.analysis.solver import Solver
 from astragal.analysis.world import World
 from astragal.dice.pools import Die, counts
-from astragal.dice.throws import added
+from astragal.dice.throws import Totals, added
 from astragal.games.w5 import GAME
 from astragal.games.w5.rolling import Hand, throw
 from astragal.games.w5.sheet import Garou
@@ -78,6 +78,31 @@ def test_one_class_is_counted_as_its_tallies_would_be(classes):
         sum(face <= classes[0] for face in faces) for faces in product(range(1, 7), repeat=3)
     )
     assert counts(die, 3, "hit").weights == hits
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda hit, skull: -1 if skull >= 2 else hit,
+        lambda hit, skull: hit if skull < 3 else 0,
+        lambda hit, skull: -1 if skull > 2 else hit * (skull <= 1),
+        lambda hit, skull: -1 if skull > 2 else hit if hit < 3 else hit + (skull > 0),
+        lambda hit, skull: hit + (skull == 1),
+        lambda hit, skull: hit - skull,
+        lambda hit, skull: (hit > skull, hit >= skull),
+        lambda hit, skull: (hit + 1, skull),
+        lambda hit, skull: skull,
+    ],
+)
+def test_totals_are_merged_only_where_a_rule_cannot_tell_them_apart(read):
+    plain, cursed = Die(3, miss=2, hit=1), Die(4, skull=1, miss=1, hit=2)
+    wanted = Counter(
+        read((first + second).count("h"), second.count("s"))
+        for first in product("mmh", repeat=2)
+        for second in product("smhh", repeat=3)
+    )
+    odds = Totals(((plain, 2), (cursed, 3)), ("hit", "skull"), read).odds()
+    assert (odds.weights, odds.total) == (wanted, 9 * 64)
 
 
 def test_three_rolls_are_judged_together():

@@ -5,21 +5,21 @@ totals are written as the digits of one number, its code, and pools are added by
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import compress, product, starmap
+from itertools import chain, compress, product, starmap
 from math import lcm, prod
 from operator import getitem, itemgetter, mul
 from struct import unpack
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from astragal.dice.pools import Die, afford
-from astragal.dice.unread import Unread
+from astragal.dice.unread import Between, Unread
 from astragal.dice.weights import Dist, merged
 
 T = TypeVar("T")
 Pools = tuple[tuple[Die, int], ...]
 Coded = list[tuple[int, int]]
 """Codes, each with its weight."""
-_WEIGHT = itemgetter(1)
+_WEIGHT = _COUNT = itemgetter(1)
 
 
 class Totals(Generic[T]):
@@ -76,18 +76,24 @@ class Totals(Generic[T]):
             coded = self._together[counts] = coded or [(0, 1)]
         return coded
 
-    def _blocks(self) -> Iterator[tuple[int, list[Sequence[int]], Coded]]:
-        """Each block's first code, the values of its totals, and what the other pools put in it."""
+    def _blocks(self) -> dict[int, Coded]:
+        """What the other pools put in each block, by its first code."""
         blocks: dict[int, Coded] = {}
-        for code, weight in self.together((0, *[count for _, count in self.pools[1:]])):
+        for code, weight in self.together((0, *map(_COUNT, self.pools[1:]))):
             low = code % self._block
             blocks.setdefault(code - low, []).append((low, weight))
-        for start, coded in blocks.items():
-            totals: list[Sequence[int]] = [
-                range(size) if name in self._first.classes else (start // self._place[name] % size,)
-                for name, size in self._digits.items()
-            ]
-            yield start, totals, coded
+        return blocks
+
+    def _totals(self, *starts: int) -> list[Sequence[Any]]:
+        """The values of each total in these blocks; a stand-in, where they differ in it."""
+        totals: list[Sequence[Any]] = []
+        for name, size in self._digits.items():
+            if name in self._first.classes:
+                totals.append(range(size))
+            else:
+                low, *higher = sorted({start // self._place[name] % size for start in starts})
+                totals.append((Between(low, higher[-1]) if higher else low,))
+        return totals
 
     def _with_first(self, coded: Coded) -> Sequence[int]:
         """The weight of every code of a block, once the first pool is added."""
@@ -97,28 +103,41 @@ class Totals(Generic[T]):
     def readings(self) -> dict[int, T]:
         """Of every code that the pools can give."""
         found: dict[int, T] = {}
-        for start, totals, coded in self._blocks():
+        for start, coded in self._blocks().items():
             weights = self._with_first(coded)
-            readings = starmap(self._read, compress(product(*totals), weights))
+            readings = starmap(self._read, compress(product(*self._totals(start)), weights))
             found.update(zip(compress(range(start, self.size), weights), readings, strict=True))
         return found
 
     def odds(self) -> Dist[T]:
-        """The first pool is left unthrown wherever the others settle the reading."""
+        """The first pool is left unthrown wherever the others settle the reading. It is thrown
+        once for all the other blocks, unless the rule can tell them apart."""
         die, count = self.pools[0]
-        readings: list[T] = []
-        shares: list[int] = []
-        for _, totals, coded in self._blocks():
+        settled: dict[T, int] = {}
+        blocks, unread, ways = self._blocks(), Unread(), die.sides**count
+        for start in [*blocks]:
             try:
-                hash(reading := self._read(*[t[0] if len(t) == 1 else Unread() for t in totals]))
+                reading = self._read(
+                    *[t[0] if len(t) == 1 else unread for t in self._totals(start)]
+                )
+                so_far = settled.get(reading, 0)
             except TypeError:
-                weights = self._with_first(coded)
-                readings += starmap(self._read, compress(product(*totals), weights))
-                shares += filter(None, weights)
-            else:
-                readings.append(reading)
-                shares.append(die.sides**count * sum(map(_WEIGHT, coded)))
-        return merged(readings, shares, sum(shares))
+                continue
+            settled[reading] = so_far + ways * sum(map(_WEIGHT, blocks.pop(start)))
+        try:
+            weights = self._with(settled, blocks) if blocks else settled
+        except TypeError:
+            weights = settled
+            for start, coded in blocks.items():
+                weights = self._with(weights, {start: coded})
+        return Dist(weights, sum(weights.values()))
+
+    def _with(self, known: dict[T, int], blocks: dict[int, Coded]) -> dict[T, int]:
+        """The weight of each reading, with those of these blocks added."""
+        weights = self._with_first([*chain(*blocks.values())])
+        readings = starmap(self._read, compress(product(*self._totals(*blocks)), weights))
+        shares = chain(filter(None, weights), known.values())
+        return merged(chain(readings, known), shares, 0).weights
 
     def odds_after(self, kept: int, counts: tuple[int, ...]) -> Dist[T]:
         """With a few dice from each pool added to a code."""

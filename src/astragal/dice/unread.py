@@ -1,4 +1,4 @@
-"""A stand-in for a value, to learn whether a rule looks at it."""
+"""Stand-ins for values, to learn how closely a rule looks at them."""
 
 from typing import NoReturn
 
@@ -11,3 +11,22 @@ class Unread:
 
     __bool__ = __eq__ = __ne__ = __hash__ = __repr__ = __format__ = __getattr__ = _raise
     __class__ = property(_raise)
+
+
+class Between(Unread):
+    """Any number from `low` to `high`. It can be compared where they all compare alike."""
+
+    def __init__(self, low: int, high: int) -> None:
+        self._low, self._high = low, high
+
+    def __ge__(self, other: int) -> bool:
+        return self._low >= other or (self._high >= other and self._raise())
+
+    def __gt__(self, other: int) -> bool:
+        return self._low > other or (self._high > other and self._raise())
+
+    def __le__(self, other: int) -> bool:
+        return not self > other
+
+    def __lt__(self, other: int) -> bool:
+        return not self >= other
