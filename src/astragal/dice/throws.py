@@ -19,7 +19,7 @@ T = TypeVar("T")
 Pools = tuple[tuple[Die, int], ...]
 Coded = list[tuple[int, int]]
 """Codes, each with its weight."""
-_WEIGHT = _COUNT = itemgetter(1)
+_WEIGHT = itemgetter(1)
 
 
 class Totals(Generic[T]):
@@ -33,8 +33,9 @@ class Totals(Generic[T]):
         self.pools, self._read, self._first = pools, read, pools[0][0]
         self._digits = dict.fromkeys(classes, 1)
         for die, count in pools:
-            for name in self._digits.keys() & die.classes:
-                self._digits[name] += count
+            for name in die.classes:
+                if name in classes:
+                    self._digits[name] += count
         self._place: dict[str, int] = {}
         self.size = self._block = 1
         high_to_low = sorted(classes, key=self._first.classes.__contains__)
@@ -78,8 +79,16 @@ class Totals(Generic[T]):
 
     def _blocks(self) -> dict[int, Coded]:
         """What the other pools put in each block, by its first code."""
+        weights = {0: 1}
+        for die, count in self.pools[1:]:
+            faces = self.thrown(die, 1)
+            for _ in range(count):
+                before, weights = weights, {}
+                for code, weight in before.items():
+                    for more, share in faces:
+                        weights[code + more] = weights.get(code + more, 0) + weight * share
         blocks: dict[int, Coded] = {}
-        for code, weight in self.together((0, *map(_COUNT, self.pools[1:]))):
+        for code, weight in weights.items():
             low = code % self._block
             blocks.setdefault(code - low, []).append((low, weight))
         return blocks
