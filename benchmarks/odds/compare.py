@@ -94,7 +94,7 @@ def row(title, case, samples):
     return lead
 
 
-def main(samples=15, *cases):
+def main(samples=41, *cases):
     names = " | ".join(f"{peer} {version(peer)}" for peer in PEERS)
     print(f"| Case | Astragal, ms | {names} | Times as fast |\n|-|-|-|-|-|")
     cases, samples = cases or TITLES, int(samples)

@@ -97,8 +97,9 @@ class Judging(Branching):
     def _only_chance(self, node: Dist[Any]) -> Dist[Any] | None:
         """A step's results, if the world is the same after all of them. That world is then the
         present one."""
-        if not (worlds := {end.world for end in node.weights if type(end) is Did}):
+        if Did not in map(type, node.weights):
             return node
+        worlds = {end.world for end in node.weights if type(end) is Did}
         if len(worlds) > 1 or any(type(end) is not Did for end in node.weights):
             return None
         self._world = worlds.pop()

@@ -148,8 +148,14 @@ def counts(die: Die, dice: int, of: str) -> Dist[int]:
     afford(dice, dice, die)
     hit = die.classes[of]
     miss = die.sides - hit
-    possible = range(0 if miss else dice, (dice if hit else 0) + 1)
-    return Dist({n: comb(dice, n) * hit**n * miss ** (dice - n) for n in possible}, die.sides**dice)
+    total = die.sides**dice
+    if not (hit and miss):
+        return Dist({dice if hit else 0: total}, total)
+    weights, weight = {}, miss**dice
+    for n in range(dice + 1):
+        weights[n] = weight
+        weight = weight * (dice - n) * hit // ((n + 1) * miss)
+    return Dist(weights, total)
 
 
 @lru_cache(maxsize=64)
