@@ -80,7 +80,7 @@ def test_a_new_pack_builds_a_home_rides_into_the_red_and_takes_an_advance(group)
         tap(page, FINISH)
         roll(page)
     for page, confidant in ((ben, "Dagny"), (ana, "Ilse")):
-        tap(page, "Join the pack")
+        tap(page, re.compile("^Join the pack"))  # not the glimpse of the other’s joining
         choose(page, "Who knows the worst about you", confidant)
         roll(page)
     for name in ("Kestrel", "Marcus"):
