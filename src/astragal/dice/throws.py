@@ -78,7 +78,8 @@ class Totals(Generic[T]):
         return coded
 
     def _blocks(self) -> dict[int, Coded]:
-        """What the other pools put in each block, by its first code."""
+        """What the other pools put in each block, by its first code. For their few dice, this is
+        quicker than `together`."""
         weights = {0: 1}
         for die, count in self.pools[1:]:
             faces = self.thrown(die, 1)

@@ -119,12 +119,6 @@ def added(value: L, amounts: Mapping[str, int]) -> L:
     return after
 
 
-def with_field(value: L, name: str, new: object) -> L:
-    after = replace(value)
-    force_setattr(after, name, new)
-    return after
-
-
 class Part(Labelled, frozen=True, kw_only=True, omit_defaults=True):
     """A value inside a record. Its `str` is what the story calls it."""
 

@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-from msgspec.structs import replace
-
-from astragal.rules.fields import Field, Item, with_field
+from astragal.rules.fields import Field, Item
 from astragal.rules.records import Record
 
 if TYPE_CHECKING:
@@ -45,7 +43,7 @@ def adding(items: tuple[I, ...], item: I) -> tuple[I, ...]:
         number = 2
         while f"{key}-{number}" in taken:
             number += 1
-        item = replace(item, id=f"{key}-{number}")
+        item = item.having(id=f"{key}-{number}")
     return (*items, item)
 
 
@@ -59,7 +57,7 @@ def without(items: tuple[I, ...], key: str) -> tuple[I, ...]:
 
 
 def _changing(ctx: "Context", owner: R, field: str, how: Callable[..., Any], *more: Any) -> R:
-    return ctx.change(owner, lambda now: with_field(now, field, how(getattr(now, field), *more)))
+    return ctx.change(owner, lambda now: now.having(**{field: how(getattr(now, field), *more)}))
 
 
 def give_item(ctx: "Context", owner: R, field: str, item: Item) -> R:

@@ -265,12 +265,12 @@ def played(a_fight, count):
     for seed in range(count):
         sampler.state = state_of(a_fight.table)
         sampler.random.seed(seed)
-        yield play(sampler, a_fight.tactics)[0], records_in(sampler.state)
+        yield play(sampler, a_fight.tactics), records_in(sampler.state)
 
 
 @pytest.mark.parametrize("strict", [False, True])
 def test_every_weapon_in_a_brawl_keeps_each_sheet_legal(strict):
-    for ending, records in played(brawl(strict), 4):
+    for (ending, _), records in played(brawl(strict), 4):
         assert ending.outcome != "undecided"
         assert "Down" not in ending.fallen
         for record in records.values():
@@ -279,13 +279,16 @@ def test_every_weapon_in_a_brawl_keeps_each_sheet_legal(strict):
 
 @pytest.mark.parametrize("a_fight", [duel_of_the_afflicted, brawl])
 def test_what_an_outline_leaves_out_has_no_bearing_on_a_fight(a_fight, monkeypatch):
-    outlined = list(played(a_fight(), 20))
+    outlined = list(played(a_fight(), 30))
     monkeypatch.setattr(plans, "_in_outline", lambda whole: whole)
-    assert list(played(a_fight(), 20)) == outlined
+    assert list(played(a_fight(), 30)) == outlined
 
 
 def test_the_cup_of_someone_who_was_down_already_is_lifted():
-    report = solve(fight(ada("under_the_cup"), thing()))
+    lost = fight(ada("under_the_cup"), thing())
+    ends = {(end.outcome, end.fallen[1], rounds) for end, rounds in play_batch(lost, 1, 0, 20)}
+    assert ends == {("foes", "", 0)}
+    report = solve(lost)
     tenths = {"Dead": 5, "Dying": 2, "Comatose": 2, "Unconscious": 1}
     assert {fate: got.value for fate, got in report.fates("ada").items()} == {
         fate: Fraction(n, 10) for fate, n in tenths.items()

@@ -1,5 +1,4 @@
-"""Cover and armor: what a hit goes through, and what that costs them. Each is given its victim as
-they were when it struck."""
+"""Cover and armor: what a hit goes through, and what that costs them."""
 
 from astragal.games.mommyship.sheet import Crew, Fighter, Foe, MommyshipRulings
 from astragal.rules import Condition, Context, Moment, add_to_item, reveal
@@ -21,7 +20,8 @@ def wear_down(ctx: Context, who: Fighter, points: int) -> None:
 
 def through_cover(ctx: Context, who: Fighter, damage: int, anti_armor: bool) -> int:
     """MS-30, MS-R8."""
-    if EXPOSED.cases(who):
+    who = ctx.now(who)
+    if not who.cover or EXPOSED.cases(who):
         return damage
     if anti_armor:
         ctx.tell("It goes clean through the Cover.", rule="MS-29")
@@ -37,6 +37,7 @@ def through_cover(ctx: Context, who: Fighter, damage: int, anti_armor: bool) -> 
 
 def through_armor(ctx: Context, who: Fighter, damage: int, anti_armor: bool, pierces: int) -> int:
     """MS-28, MS-29, MS-R8. A hit shows the table a foe's AP."""
+    who = ctx.now(who)
     if type(who) is Foe and "ap" not in who.revealed:
         who = reveal(ctx, who, "ap")
     full: int = getattr(who, "ap")  # noqa: B009 - a field of NPCs, a property of crew

@@ -22,7 +22,6 @@ from astragal.games.mommyship.turns import (
 from astragal.games.mommyship.wounds import BLEEDING, hurt, set_alight, wound
 from astragal.games.mommyship.written_dice import read_dice
 from astragal.rules import (
-    FALLEN,
     Choice,
     Condition,
     Context,
@@ -122,8 +121,7 @@ def land_held_hit(ctx: Context, held: HeldHit) -> None:
 
 def land(ctx: Context, target: Fighter, hit: Hit) -> None:
     """A blast still goes off where its target has fallen."""
-    blast = hit.special == "blast"
-    if has_fallen(ctx, target) and not blast:
+    if has_fallen(ctx, target) and hit.special != "blast":
         ctx.tell(f"{hit.source} can do no more to {target.name}.")
         return
     if hit.wounds:
@@ -138,7 +136,7 @@ def land(ctx: Context, target: Fighter, hit: Hit) -> None:
         ctx.tell(text, headline=f"{damage} damage", rule="MS-26")
     flag_damage(ctx, target, "health", damage)
     _take(ctx, target, damage, hit)
-    for other in ctx.present(Fighter) if blast else ():
+    for other in ctx.present(Fighter) if hit.special == "blast" else ():
         near = other.id != target.id and band_between(ctx, target, other) == "adjacent"
         if near and not passes(ctx, other, Roll("body"), "The blast.", "MS-R17"):
             _take(ctx, other, damage, hit)
@@ -146,10 +144,9 @@ def land(ctx: Context, target: Fighter, hit: Hit) -> None:
 
 @step
 def _take(ctx: Context, who: Fighter, damage: int, hit: Hit) -> None:
-    who = ctx.now(who)
-    if who.status in FALLEN:
+    if has_fallen(ctx, who):
         return
-    if hit.ranged and damage and who.cover:
+    if hit.ranged and damage:
         damage = through_cover(ctx, who, damage, hit.anti_armor)
         if not damage:
             return

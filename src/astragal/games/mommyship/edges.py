@@ -69,11 +69,10 @@ class Edges(Struct, frozen=True):
         note = "Cancelled out" if self.edge == "none" else ""
         return [Modifier(s.name, note=note, shown=MARKS[s.edge].strip()) for s in self.sources]
 
-    def are_for(self, on: str) -> bool:
-        return not self.tags.isdisjoint(on.split(","))
-
     def plus(self, source: Source, on: str) -> "Edges":
-        return Edges(self.tags, (*self.sources, source)) if self.are_for(on) else self
+        if self.tags.isdisjoint(on.split(",")):
+            return self
+        return Edges(self.tags, (*self.sources, source))
 
     def spend(self, ctx: Context, who: Fighter) -> None:
         for source in self.sources:
@@ -109,9 +108,8 @@ def _general(edge: Edge, text: str) -> Condition:
 
     @condition.on(ROLLING)
     def apply(_: Context, who: Fighter, edges: Edges) -> Edges:
-        for effect in who.effects:
-            if effect.kind == edge and edges.are_for(effect.on):
-                edges = edges.plus(Source(effect.name.partition(":")[0], edge, effect), effect.on)
+        for effect in condition.cases(who):
+            edges = edges.plus(Source(effect.name.partition(":")[0], edge, effect), effect.on)
         return edges
 
     return condition

@@ -141,9 +141,9 @@ def hurt(ctx: Context, who: Fighter, damage: int, column: str = "", edge: Edge =
 
 def wound(ctx: Context, who: Fighter, count: int, column: str = "", edge: Edge = "none") -> None:
     """The Wounds of one hit, which stop at the maximum and bring one Death Save at most."""
-    who = ctx.now(who)
-    if not count or who.status in FALLEN:
+    if not count or has_fallen(ctx, who):
         return
+    who = ctx.now(who)
     count = min(count, max(1, who.maximum_wounds - who.wounds))
     who = ctx.add(who, wounds=count)
     fatal = who.wounds == who.maximum_wounds
